@@ -1,0 +1,20 @@
+//! Where this user's files are kept, out of other users' reach.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+/// The folder for the page cache, downloads and the unpacked PDFium library.
+pub fn default_cache_folder() -> Option<PathBuf> {
+    let named = env::var_os("MCP_PDF_CACHE_DIR").filter(|folder| !folder.is_empty());
+    named
+        .map(PathBuf::from)
+        .or_else(|| Some(directories::BaseDirs::new()?.cache_dir().join("mcp-pdf-reader")))
+}
+
+/// Creates a folder, and its parents, that only this user can enter.
+pub(crate) fn create_private(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
