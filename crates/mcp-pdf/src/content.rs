@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use crate::geometry::Rect;
+pub use crate::graphics::{Fill, Graphics};
 
 /// Red, green, blue and opacity.
 pub type Colour = [u8; 4];
@@ -46,26 +47,6 @@ pub struct Run {
     pub colour: Colour,
     /// Whether a person looking at the page cannot see it.
     pub hidden: bool,
-}
-
-/// The lines, fills and pictures of a page.
-#[derive(Clone, Debug, Default)]
-pub struct Graphics {
-    /// Filled areas, in the order in which they are painted.
-    pub fills: Vec<Fill>,
-    /// Where raster images are.
-    pub images: Vec<Rect>,
-    /// How many other paths there are, such as curves and letters turned into outlines.
-    pub shapes: usize,
-}
-
-/// An area painted in one colour.
-#[derive(Clone, Copy, Debug)]
-pub struct Fill {
-    /// The box around it.
-    pub area: Rect,
-    /// Its paint.
-    pub colour: Colour,
 }
 
 impl Content {

@@ -8,6 +8,8 @@ mod folders;
 #[doc(hidden)]
 pub mod geometry;
 #[doc(hidden)]
+pub mod graphics;
+#[doc(hidden)]
 pub mod layout;
 #[doc(hidden)]
 pub mod page;
