@@ -81,6 +81,23 @@ impl Rect {
         )
     }
 
+    /// The smallest box around all of these, if there are any.
+    pub fn around(boxes: impl IntoIterator<Item = Self>) -> Option<Self> {
+        boxes.into_iter().reduce(|all, one| all.union(&one))
+    }
+
+    /// The part of this box that lies in `other`, if they touch.
+    pub fn within(&self, other: &Self) -> Option<Self> {
+        let (left, top) = (self.left.max(other.left), self.top.max(other.top));
+        let part = Self::new(left, top, self.right.min(other.right), self.bottom.min(other.bottom));
+        self.touches(other).then_some(part)
+    }
+
+    /// This box with x and y exchanged, so that what works on rows works on columns.
+    pub fn transposed(&self) -> Self {
+        Self::new(self.top, self.left, self.bottom, self.right)
+    }
+
     /// This box with each side moved outwards.
     pub fn grown(&self, by: f32) -> Self {
         Self::new(self.left - by, self.top - by, self.right + by, self.bottom + by)
