@@ -66,6 +66,8 @@
 mod connection;
 mod handler;
 mod server;
+#[cfg(feature = "testing")]
+pub mod testing;
 mod transport;
 mod wire;
 
@@ -85,6 +87,8 @@ pub use server::limits::Limits;
 pub use server::prompt::Prompt;
 pub use server::resource::Resource;
 pub use server::tool::Tool;
+#[cfg(feature = "http")]
+pub use transport::http;
 pub use transport::stdio::guard_stdio;
 pub use wire::revision::Revision;
 

@@ -71,7 +71,8 @@ fn legacy(revision: Revision, capabilities: Capabilities) -> Client {
     Client { revision, capabilities, log_level: Some(Level::Info) }
 }
 
-fn modern(meta: &Object) -> Result<Client, RpcError> {
+/// The terms that a modern request sets for itself.
+pub(crate) fn modern(meta: &Object) -> Result<Client, RpcError> {
     let requested = meta.text(meta::VERSION)?;
     let revision = Revision::parse(&requested).filter(|revision| revision.is_modern());
     let revision = revision.ok_or_else(|| RpcError::unsupported_version(&requested))?;

@@ -29,6 +29,9 @@ impl Connection {
 
     /// `subscriptions/listen`, which stays open until it is cancelled or the connection closes.
     pub(super) fn listen(self: &Arc<Self>, incoming: &Incoming) -> Result<Step, RpcError> {
+        if incoming.origin.outbox.is_closed() {
+            return Err(RpcError::invalid_request("To listen, accept text/event-stream"));
+        }
         let (id, filter) = (&incoming.request.id, incoming.request.params.object("notifications")?);
         let advertised = |list| self.server.catalog().advertises(list);
         let (mut lists, mut honoured) = (Vec::new(), json!({}));

@@ -1,6 +1,6 @@
 //! One client's conversation with a server. Every transport hands its messages to this.
 
-mod era;
+pub(crate) mod era;
 mod job;
 mod listen;
 mod methods;

@@ -83,6 +83,9 @@ pub(super) async fn ask_directly(ticket: &Ticket) {
 }
 
 async fn ask(ticket: &Ticket, question: &Question) -> Answer {
+    if ticket.context.0.origin.outbox.is_closed() {
+        return Err("it has no stream open to be asked on".into());
+    }
     ticket.connection.initialized.wait().await;
     let (sender, receiver) = oneshot::channel();
     let asked = {

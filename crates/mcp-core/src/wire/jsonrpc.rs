@@ -83,6 +83,7 @@ impl RpcError {
 pub(crate) struct Reply {
     pub json: Vec<u8>,
     /// The code, if it is an error.
+    #[cfg_attr(not(feature = "http"), expect(dead_code, reason = "it sets the HTTP status"))]
     pub code: Option<i32>,
 }
 
