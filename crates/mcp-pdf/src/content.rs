@@ -10,6 +10,9 @@ pub use crate::graphics::{Fill, Graphics};
 /// Red, green, blue and opacity.
 pub type Colour = [u8; 4];
 
+/// How much of a font's size a glyph's box reaches below the baseline; the rest is above it.
+pub const DESCENT: f32 = 0.2;
+
 /// Everything drawn on one page.
 #[derive(Clone, Debug, Default)]
 pub struct Content {
@@ -21,6 +24,8 @@ pub struct Content {
     pub runs: Vec<Run>,
     /// Everything that is not text.
     pub graphics: Graphics,
+    /// The areas that lead to an address outside the document.
+    pub links: Vec<Link>,
     /// Whether text that lies outside the visible page was left out.
     pub clipped: bool,
 }
@@ -28,9 +33,9 @@ pub struct Content {
 /// One character.
 #[derive(Clone, Copy, Debug)]
 pub struct Glyph {
-    /// What it reads as; U+FFFD if the font does not say.
+    /// What it reads as; U+FFFD if the font does not say. A space only hints at a break.
     pub char: char,
-    /// Its advance by the height of its font.
+    /// Its advance by the size of its font.
     pub area: Rect,
 }
 
@@ -47,6 +52,65 @@ pub struct Run {
     pub colour: Colour,
     /// Whether a person looking at the page cannot see it.
     pub hidden: bool,
+    /// Its font.
+    pub face: Face,
+    /// What the document's tags say that it is.
+    pub tag: Tag,
+    /// Whether it runs at an angle that is no quarter turn, as a watermark may.
+    pub slanted: bool,
+    /// Whether it came through [`Content::write`], so that its boxes are rough.
+    pub written: bool,
+}
+
+/// What a font looks like.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Face {
+    /// A hash of its name, the same on every page.
+    pub name: u16,
+    /// Whether it is heavy.
+    pub bold: bool,
+    /// Whether it leans.
+    pub italic: bool,
+    /// Whether all its letters are equally wide.
+    pub mono: bool,
+}
+
+/// The place of some text in a tagged document's structure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tag {
+    /// What kind of element holds it.
+    pub role: Role,
+    /// Which paragraph, heading or the like that is, from 1 in the page's logical order; else 0.
+    pub element: u32,
+}
+
+/// The kinds of structure element that the layout tells apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// Untagged, or of no special kind.
+    #[default]
+    Plain,
+    /// A heading of this depth, from 1.
+    Heading(u8),
+    /// Part of a list's item.
+    Item,
+    /// Part of a table's heading cell.
+    HeaderCell,
+    /// Part of any other cell.
+    Cell,
+    /// A caption.
+    Caption,
+    /// An entry in a table of contents.
+    Contents,
+}
+
+/// An area that leads to an address.
+#[derive(Clone, Debug)]
+pub struct Link {
+    /// Where it is.
+    pub area: Rect,
+    /// Where it leads.
+    pub address: String,
 }
 
 impl Content {
@@ -60,6 +124,7 @@ impl Content {
             Glyph { char, area: Rect { left, right: left + step, ..area } }
         }));
         let glyphs = start..self.glyphs.len();
-        self.runs.push(Run { glyphs, size, colour: [0, 0, 0, 255], ..Run::default() });
+        let colour = [0, 0, 0, 255];
+        self.runs.push(Run { glyphs, size, colour, written: true, ..Run::default() });
     }
 }

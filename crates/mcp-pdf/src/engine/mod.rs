@@ -5,13 +5,17 @@
 //! lengths are the buffers' own; and [`Pdfium`] cannot leave the thread that loaded it.
 #![allow(unsafe_code)]
 
+mod characters;
 mod document;
+mod faces;
 mod graphics;
 mod library;
+mod links;
 mod outline;
 mod raster;
 mod sheet;
 mod strings;
+mod tags;
 mod text;
 
 pub use document::{Document, OpenError};

@@ -1,20 +1,231 @@
-//! The glyphs of a page.
+//! The glyphs of a page, in runs.
+
+use std::ffi::c_int;
+
+use foldhash::HashMap;
+use pdfium_render::prelude::{FPDF_FONT, FPDF_PAGEOBJECT, FPDF_TEXTPAGE, FS_MATRIX};
 
 use super::Sheet;
+use super::characters::{Repertoire, character};
+use super::faces::Font;
 use super::sheet::NO_RECT;
-use crate::content::Content;
+use super::tags::Tags;
+use crate::content::{Colour, Content, DESCENT, Glyph, Run};
+use crate::geometry::Rect;
+
+/// What PDFium puts in place of a hyphen at the end of a line.
+const LINE_END_HYPHEN: u32 = 2;
+const MODE_STROKE: c_int = 1;
+const MODE_FILL_AND_STROKE: c_int = 2;
+const MODE_INVISIBLE: c_int = 3;
+const MODE_STROKE_AND_CLIP: c_int = 5;
+const MODE_CLIP: c_int = 7;
+/// The slope, about ten degrees, beyond which text is set at an angle and not just scanned askew.
+const SLANT: f32 = 0.18;
+
+/// How the glyphs of one text object lie on the page as displayed.
+#[derive(Clone, Copy, Default)]
+struct Baseline {
+    origin: (f32, f32),
+    /// How far it strays sideways for each point along.
+    slope: f32,
+}
+
+/// The state of reading one page's characters.
+struct Reader<'a> {
+    sheet: &'a Sheet<'a>,
+    text: FPDF_TEXTPAGE,
+    fonts: HashMap<FPDF_FONT, Font>,
+    /// Read when the first marked content is met, since most documents have none.
+    tags: Option<Tags>,
+    object: FPDF_PAGEOBJECT,
+    run: Run,
+    repertoire: Repertoire,
+    baseline: Baseline,
+}
 
 impl Sheet<'_> {
     pub(super) fn read_text(&self, content: &mut Content) {
-        let pdfium = self.pdfium;
-        let text = unsafe { pdfium.FPDFText_LoadPage(self.handle) };
-        for index in 0..unsafe { pdfium.FPDFText_CountChars(text) } {
-            let code = unsafe { pdfium.FPDFText_GetUnicode(text, index) };
-            let mut area = NO_RECT;
-            unsafe { pdfium.FPDFText_GetLooseCharBox(text, index, &mut area) };
-            let char = char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
-            content.write(char.encode_utf8(&mut [0; 4]), self.rect(area), 10.0);
+        let text = unsafe { self.pdfium.FPDFText_LoadPage(self.handle) };
+        if text.is_null() {
+            return;
         }
-        unsafe { pdfium.FPDFText_ClosePage(text) };
+        let mut reader = Reader {
+            sheet: self,
+            text,
+            fonts: HashMap::default(),
+            tags: None,
+            object: std::ptr::null_mut(),
+            run: Run::default(),
+            repertoire: Repertoire::default(),
+            baseline: Baseline::default(),
+        };
+        reader.read(content);
+        unsafe { self.pdfium.FPDFText_ClosePage(text) };
+        content.links = self.links();
+    }
+}
+
+impl Reader<'_> {
+    fn read(&mut self, content: &mut Content) {
+        let (pdfium, text) = (self.sheet.pdfium, self.text);
+        let count = unsafe { pdfium.FPDFText_CountChars(text) }.max(0);
+        content.glyphs.reserve(count as usize);
+        let mut indices = 0..count;
+        while let Some(index) = indices.next() {
+            let mut code = unsafe { pdfium.FPDFText_GetUnicode(text, index) };
+            if matches!(code, 0x0A | 0x0D | 0x20) && !self.is_unmapped(index, code) {
+                if code == 0x20 {
+                    space(content);
+                }
+                continue;
+            }
+            let object = unsafe { pdfium.FPDFText_GetTextObject(text, index) };
+            if object.is_null() {
+                continue;
+            }
+            if object != self.object {
+                self.end_run(content);
+                self.start_run(object, index);
+            }
+            if (0xD800..0xDC00).contains(&code)
+                && let low @ 0xDC00..0xE000 = unsafe { pdfium.FPDFText_GetUnicode(text, index + 1) }
+            {
+                code = 0x1_0000 + ((code - 0xD800) << 10) + (low - 0xDC00);
+                indices.next();
+            }
+            let (char, area) = (self.char(index, code), self.area(index));
+            if char == ' ' {
+                space(content);
+            } else if area.touches(&content.area) && area.area().is_finite() {
+                content.glyphs.push(Glyph { char, area });
+            } else {
+                content.clipped = true;
+            }
+        }
+        self.end_run(content);
+    }
+
+    /// Whether PDFium gives a glyph's code in its font for want of a character. Code 32 is a space
+    /// by the PDF standard unless it draws something.
+    fn is_unmapped(&self, index: c_int, code: u32) -> bool {
+        let (pdfium, text) = (self.sheet.pdfium, self.text);
+        if unsafe { pdfium.FPDFText_HasUnicodeMapError(text, index) } != 1 {
+            return false;
+        }
+        let [mut left, mut right, mut bottom, mut top] = [0.0; 4];
+        unsafe {
+            pdfium.FPDFText_GetCharBox(text, index, &mut left, &mut right, &mut bottom, &mut top)
+        };
+        code != 0x20 || top - bottom > f64::from(self.run.size * DESCENT)
+    }
+
+    fn char(&self, index: c_int, code: u32) -> char {
+        let (pdfium, text) = (self.sheet.pdfium, self.text);
+        if code == LINE_END_HYPHEN && unsafe { pdfium.FPDFText_IsHyphen(text, index) } == 1 {
+            return '-';
+        }
+        match (self.repertoire, self.is_unmapped(index, code)) {
+            (Repertoire::Letters, true) => char::REPLACEMENT_CHARACTER,
+            (Repertoire::Letters, false) if (0x21..0x7F).contains(&code) => code as u8 as char,
+            (repertoire, _) => character(code, repertoire),
+        }
+    }
+
+    /// A glyph's box. PDFium's reaches as high as the font's tallest glyph, which in a font for
+    /// mathematics is several lines, so only its advance is kept.
+    fn area(&self, index: c_int) -> Rect {
+        let mut loose = NO_RECT;
+        unsafe { self.sheet.pdfium.FPDFText_GetLooseCharBox(self.text, index, &mut loose) };
+        let area = self.sheet.rect(loose);
+        let Baseline { origin: (x, y), slope } = self.baseline;
+        let (low, high) = (self.run.size * DESCENT, self.run.size * (1.0 - DESCENT));
+        let (x, y) = (x + slope * (area.top - y), y + slope * (area.left - x));
+        match self.run.turns {
+            _ if self.run.slanted => area,
+            // Characters set one below the other leave the baseline on which their run began.
+            0 | 2 if y < area.top - high || y > area.bottom + low || self.stacked(area) => area,
+            0 => Rect { top: y - high, bottom: y + low, ..area },
+            2 => Rect { top: y - low, bottom: y + high, ..area },
+            1 => Rect { left: x - low, right: x + high, ..area },
+            _ => Rect { left: x - high, right: x + low, ..area },
+        }
+    }
+
+    /// Whether a box is that of a font for vertical writing, whose origin is above its middle.
+    fn stacked(&self, area: Rect) -> bool {
+        (area.centre().0 - self.baseline.origin.0).abs() < self.run.size * 0.05
+            && area.width() > self.run.size * 0.9
+    }
+
+    fn start_run(&mut self, object: FPDF_PAGEOBJECT, index: c_int) {
+        let (sheet, pdfium) = (self.sheet, self.sheet.pdfium);
+        let mut matrix = FS_MATRIX { a: 1.0, b: 0.0, c: 0.0, d: 1.0, e: 0.0, f: 0.0 };
+        let (mut x, mut y, mut size) = (0.0, 0.0, 0.0);
+        let (handle, mode, id) = unsafe {
+            pdfium.FPDFText_GetMatrix(self.text, index, &mut matrix);
+            pdfium.FPDFText_GetCharOrigin(self.text, index, &mut x, &mut y);
+            pdfium.FPDFTextObj_GetFontSize(object, &mut size);
+            (
+                pdfium.FPDFTextObj_GetFont(object),
+                pdfium.FPDFTextObj_GetTextRenderMode(object) as c_int,
+                pdfium.FPDFPageObj_GetMarkedContentID(object),
+            )
+        };
+        let font = *self.fonts.entry(handle).or_insert_with(|| Font::read(pdfium, handle));
+        let (from, to) = (sheet.point((0.0, 0.0)), sheet.point((matrix.a * size, matrix.b * size)));
+        let (turns, slope) = direction(to.0 - from.0, to.1 - from.1);
+        // The height across the baseline, which a slant that imitates italics does not change.
+        let scale = (matrix.a * matrix.d - matrix.b * matrix.c) / matrix.a.hypot(matrix.b);
+        let tags = (id >= 0).then(|| &*self.tags.get_or_insert_with(|| sheet.tags()));
+        self.run = Run {
+            size: (size * scale).abs().max(f32::EPSILON),
+            turns,
+            face: font.face,
+            tag: tags.and_then(|tags| tags.get(&id).copied()).unwrap_or_default(),
+            colour: self.colour(object, mode),
+            slanted: slope.abs() > SLANT,
+            ..Run::default()
+        };
+        self.run.face.bold |= mode == MODE_FILL_AND_STROKE;
+        self.baseline = Baseline { origin: sheet.point((x as f32, y as f32)), slope };
+        (self.object, self.repertoire) = (object, font.repertoire);
+    }
+
+    fn end_run(&mut self, content: &mut Content) {
+        let glyphs = content.runs.last().map_or(0, |run| run.glyphs.end)..content.glyphs.len();
+        if !glyphs.is_empty() {
+            content.runs.push(Run { glyphs, ..self.run });
+        }
+    }
+
+    fn colour(&self, object: FPDF_PAGEOBJECT, mode: c_int) -> Colour {
+        let pdfium = self.sheet.pdfium;
+        let mut colour = [0, 0, 0, 255];
+        let [r, g, b, a] = &mut colour;
+        match mode {
+            MODE_INVISIBLE | MODE_CLIP => return [0; 4],
+            MODE_STROKE | MODE_STROKE_AND_CLIP => unsafe {
+                pdfium.FPDFPageObj_GetStrokeColor(object, r, g, b, a)
+            },
+            _ => unsafe { pdfium.FPDFPageObj_GetFillColor(object, r, g, b, a) },
+        };
+        colour.map(|part| part as u8)
+    }
+}
+
+/// Notes a break after the last glyph.
+fn space(content: &mut Content) {
+    if let Some(&last) = content.glyphs.last().filter(|last| last.char != ' ') {
+        content.glyphs.push(Glyph { char: ' ', ..last });
+    }
+}
+
+/// The quarter turns nearest to a direction, and the slope that is left over.
+fn direction(x: f32, y: f32) -> (u8, f32) {
+    match x.abs() >= y.abs() {
+        true if x == 0.0 => (0, 0.0),
+        true => (if x > 0.0 { 0 } else { 2 }, y / x),
+        false => (if y > 0.0 { 1 } else { 3 }, x / y),
     }
 }
