@@ -7,6 +7,8 @@ use crate::geometry::Rect;
 const THICKEST_RULE: f32 = 3.1;
 /// A line is level or plumb if its ends differ by less than this many points.
 const MOST_SLANT: f32 = 0.6;
+/// An outline that is level or plumb for this share of its box's border is a box, however rounded.
+const BOXY: f32 = 0.7;
 const BLACK: Colour = [0, 0, 0, 255];
 
 /// The lines, fills and pictures of a page, each cut to what its clipping leaves visible.
@@ -80,22 +82,32 @@ impl Graphics {
         for outline in path.chunk_by(|_, step| !matches!(step, Step::Move(_))) {
             let corners = outline.iter().map(|step| Rect::between(step.point(), step.point()));
             let Some(area) = Rect::around(corners).filter(|_| outline.len() > 1) else { continue };
-            let sides = outline.windows(2).map(|pair| pair[1].straight_from(&pair[0]));
+            let sides = || outline.windows(2).filter_map(|pair| pair[1].straight_from(&pair[0]));
+            let length: f32 = sides().map(|side| side.width() + side.height()).sum();
+            let boxy = length > BOXY * 2.0 * (area.width() + area.height())
+                || sides().count() + 1 == outline.len();
+            let mut stroke = paint.stroke.map(|colour| (colour, paint.width));
             if let Some(colour) = paint.fill.filter(|_| outline.len() > 2) {
-                match outer.take().filter(|outer| is_border(outer, &area)) {
-                    Some(outer) => self.hollow(outer, area, colour, clip),
-                    None => outer = self.add_area(area, colour, clip).then_some(area),
+                let breadth = 2.0 * enclosed(outline) / length;
+                if boxy
+                    && outline.len() > 6
+                    && thickness(&area) > 4.0 * breadth.max(THICKEST_RULE)
+                    && breadth < THICKEST_RULE
+                {
+                    // One outline that runs along both sides of a border.
+                    stroke = Some((colour, breadth));
+                } else if let Some(outer) = outer.take().filter(|outer| is_border(outer, &area)) {
+                    self.hollow(outer, area, colour, clip);
+                } else {
+                    outer = self.add_area(area, colour, clip).then_some(area);
                 }
             }
-            if let Some(colour) = paint.stroke {
-                for side in sides.clone().flatten() {
-                    self.add_stroke(side, paint.width, colour, clip);
-                }
+            if let Some((colour, width)) = stroke {
+                sides().for_each(|side| self.add_stroke(side, width, colour, clip));
             }
             // Borders are often filled with mitred ends, which makes no drawing of them.
             let mitred = outline.len() <= 5 && thickness(&area) <= THICKEST_RULE;
-            let painted = paint.fill.or(paint.stroke).is_some();
-            if painted && !mitred && sides.clone().any(|side| side.is_none()) {
+            if paint.fill.or(paint.stroke).is_some() && !boxy && !mitred {
                 let Some(area) = area.within(&clip) else { continue };
                 drawing = Some(drawing.map_or(area, |drawing| drawing.union(&area)));
                 self.shapes += 1;
@@ -166,6 +178,16 @@ impl Graphics {
 fn is_border(a: &Rect, b: &Rect) -> bool {
     let margins = [b.left - a.left, b.top - a.top, a.right - b.right, a.bottom - b.bottom];
     a != b && margins.iter().all(|margin| margin.abs() <= THICKEST_RULE)
+}
+
+/// The area within an outline, by the shoelace formula.
+fn enclosed(outline: &[Step]) -> f32 {
+    let (x, y) = outline[0].point();
+    let cross = |pair: &[Step]| {
+        let (a, b) = (pair[0].point(), pair[1].point());
+        (a.0 - x) * (b.1 - y) - (b.0 - x) * (a.1 - y)
+    };
+    outline.windows(2).map(cross).sum::<f32>().abs() / 2.0
 }
 
 #[cfg(test)]

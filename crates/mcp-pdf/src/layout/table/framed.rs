@@ -1,0 +1,184 @@
+//! Proposes the tables that lines or shades mark out.
+
+use std::cmp::Reverse;
+
+use super::aligned;
+use super::draft::{Draft, Evidence};
+use super::edges::{self, Edges, REACH};
+use super::frames::{self, Band, TALLEST_GAP};
+use super::phrases::{self, Line, Phrase};
+use crate::geometry::Rect;
+
+/// The most white, in font sizes, that a band with only a label has in a table.
+const LABEL_PADDING: f32 = 1.9;
+/// The most white between a table's rule and its text.
+const ROW_PADDING: f32 = 3.5;
+/// How far beyond its frame a table's further rows and its stub are looked for, in font sizes.
+const FURTHEST: f32 = 80.0;
+
+/// What a band holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Holds {
+    /// Cells between walls.
+    Cells,
+    /// Text in columns.
+    Columns,
+    /// A line or two that may head some rows.
+    Label,
+    Nothing,
+    /// What ends a table: prose, a caption or a wide gap.
+    Other,
+}
+
+/// The areas that may be tables: the best marked first, and of those the widest.
+pub fn areas(free: &[Phrase], edges: &Edges) -> Vec<(Rect, Evidence)> {
+    let mut areas: Vec<_> =
+        frames::stacks(edges).iter().flat_map(|it| parts(it, free, edges)).collect();
+    areas.sort_by_key(|&(area, evidence)| Reverse((evidence, area.width() as u32)));
+    areas
+}
+
+/// The parts of a stack of bands that may be tables.
+fn parts(stack: &[Band], free: &[Phrase], edges: &Edges) -> Vec<(Rect, Evidence)> {
+    let bands: Vec<_> = stack.iter().map(|band| (band, holds(band, free, edges))).collect();
+    let rows = |(_, holds): &(&Band, Holds)| matches!(holds, Holds::Cells | Holds::Columns);
+    let area = |part: &[(&Band, Holds)]| {
+        let (mut first, mut last) = (part.iter().position(rows)?, part.iter().rposition(rows)?);
+        let count = |kind| part.iter().filter(|(_, holds)| *holds == kind).count();
+        let boxed = |(band, holds): &(&Band, Holds)| band.enclosed && *holds == Holds::Label;
+        if first > 0 && (boxed(&part[first - 1]) || is_spanner(part[first - 1].0, free)) {
+            first -= 1;
+        }
+        last += usize::from(part.get(last + 1).is_some_and(boxed));
+        let evidence = match (count(Holds::Cells), last - first) {
+            (0, 0) => Evidence::Alignment,
+            (0, _) => Evidence::Floors,
+            _ => Evidence::Walls,
+        };
+        Some((part[first].0.area.union(&part[last].0.area), evidence))
+    };
+    let mut areas: Vec<_> = bands.split(|(_, it)| *it == Holds::Other).filter_map(area).collect();
+    if areas.is_empty() {
+        // Boxes of one line each, one on another, are a table of one column.
+        let boxes = bands.split(|(band, holds)| !band.enclosed || *holds != Holds::Label);
+        let boxes = boxes.filter(|boxes| boxes.len() >= 4);
+        let area = |boxes: &[(&Band, Holds)]| Rect::around(boxes.iter().map(|(band, _)| band.area));
+        areas.extend(boxes.filter_map(area).map(|area| (area, Evidence::Walls)));
+    }
+    areas
+}
+
+/// Whether a band's text stands over the right part of a table, as the head of several columns.
+fn is_spanner(band: &Band, free: &[Phrase]) -> bool {
+    let text = Rect::around(phrases::inside(free, band.area).map(|phrase| phrase.area));
+    text.is_some_and(|text| text.centre().0 > band.area.left + 0.54 * band.area.width())
+}
+
+fn holds(band: &Band, free: &[Phrase], edges: &Edges) -> Holds {
+    let area = band.area;
+    let inner = edges::between(&edges.walls, area.left + 3.0 * REACH, area.right - 3.0 * REACH);
+    let divides = |wall: &edges::Edge| wall.overlap(area.top, area.bottom) > area.height() / 2.0;
+    let lines = phrases::lines(phrases::inside(free, area));
+    if band.enclosed && inner.iter().any(divides) {
+        return if lines.is_empty() { Holds::Nothing } else { Holds::Cells };
+    }
+    let (Some(first), Some(last)) = (lines.first(), lines.last()) else {
+        let narrow = area.height() <= TALLEST_GAP * if band.enclosed { 4.0 } else { 1.0 };
+        return if narrow { Holds::Nothing } else { Holds::Other };
+    };
+    let (above, below) = (first.area.top - area.top, area.bottom - last.area.bottom);
+    let juts = |line: &Line| line.area.width() - line.area.overlap_x(&area) > 2.0 * line.size;
+    let prose = |line: &Line| {
+        let phrase = &line.phrases[0];
+        phrase.is_long() && phrase.area.width() > 0.7 * area.width() && line.phrases.len() == 1
+    };
+    let divided = lines.iter().filter(|line| line.phrases.len() > 1).count();
+    if lines.iter().any(|line| line.is_caption() || juts(line))
+        || lines.windows(2).any(|pair| prose(&pair[0]) && (prose(&pair[1]) || divided == 0))
+    {
+        Holds::Other
+    } else if divided > 0 {
+        let loose = !band.enclosed && above.max(below) > ROW_PADDING * first.size;
+        if loose || !aligned::page_gutters(&lines).is_empty() && lines.len() > 12 {
+            Holds::Other
+        } else {
+            Holds::Columns
+        }
+    } else if lines.len() <= 2 && (band.enclosed || above + below <= LABEL_PADDING * first.size) {
+        Holds::Label
+    } else {
+        Holds::Other
+    }
+}
+
+/// The draft of a framed area, with the rows and the stub that stand outside the frame.
+pub fn draft<'a>(
+    (mut area, evidence): (Rect, Evidence),
+    free: &[Phrase<'a>],
+    edges: &Edges,
+) -> Option<Draft<'a>> {
+    let mut lines = phrases::lines(phrases::inside(free, area));
+    let reach = FURTHEST * lines.first()?.size;
+    if let Some(left) = stub(area, &lines, free, edges) {
+        if evidence < Evidence::Walls {
+            // Rules under some columns only, as in accounts, say little of where a table ends.
+            return None;
+        }
+        area.left = left;
+        lines = phrases::lines(phrases::inside(free, area));
+    }
+    let beyond = |top, bottom| phrases::lines(phrases::inside(free, Rect { top, bottom, ..area }));
+    let (mut above, mut below) =
+        (beyond(area.top - reach / 10.0, area.top), beyond(area.bottom, area.bottom + reach));
+    above.reverse();
+    let fullest = lines.iter().max_by_key(|line| line.phrases.len())?;
+    let closed = evidence == Evidence::Walls && lines.len() > 3;
+    above.truncate(further(&above, &lines[0], fullest, area));
+    below.truncate(if closed { 0 } else { further(&below, lines.last()?, fullest, area) });
+    let lines = above.into_iter().rev().chain(lines).chain(below).collect();
+    Draft::new(lines, Some(area), edges, evidence)
+}
+
+/// How many of the lines that lead away from a table's `outermost` one are rows of it.
+fn further(lines: &[Line], outermost: &Line, fullest: &Line, frame: Rect) -> usize {
+    let (mut count, mut before) = (0, outermost);
+    for (index, line) in lines.iter().enumerate() {
+        let juts = line.area.width() - line.area.overlap_x(&frame) > line.size;
+        let widest = if count == 0 { 1.3 } else { 2.2 };
+        if juts || line.distance(before) > widest || line.is_caption() {
+            break;
+        }
+        if aligned::bridges(line, fullest) > 0 || line.phrases.iter().all(Phrase::is_long) {
+            break;
+        }
+        let wraps = count == index && count > 0 && line.area.left > fullest.phrases[0].area.right;
+        if wraps || line.phrases.len() >= 2.max(fullest.phrases.len().div_ceil(2)) {
+            count = index + 1;
+        }
+        before = line;
+    }
+    count
+}
+
+/// Where the labels begin that stand left of a frame, one beside nearly every line of it.
+fn stub(area: Rect, lines: &[Line], free: &[Phrase], edges: &Edges) -> Option<f32> {
+    let beside = Rect { left: f32::MIN, right: area.left, ..area };
+    let labels = phrases::lines(phrases::inside(free, beside));
+    let level = |label: &&Line| {
+        let at = lines.partition_point(|line| line.middle < label.middle - 0.25 * label.size);
+        lines.get(at).is_some_and(|line| line.middle < label.middle + 0.25 * label.size)
+    };
+    let matched = labels.iter().filter(level).count();
+    let text = Rect::around(labels.iter().map(|label| label.area))?;
+    let framed =
+        edges::between(&edges.floors, area.top - REACH, area.bottom + REACH).iter().any(|floor| {
+            floor.to < area.left - REACH
+                && floor.overlap(text.left, text.right) > text.width() / 2.0
+        });
+    let running = labels.iter().filter(|it| it.phrases.iter().any(Phrase::starts_midway)).count();
+    (matched >= 2
+        && matched * 10 >= lines.len().max(labels.len()) * 7
+        && running * 3 < labels.len()
+        && !framed)
+        .then_some(text.left)
+}
