@@ -9,6 +9,8 @@ const THICKEST_RULE: f32 = 3.1;
 const MOST_SLANT: f32 = 0.6;
 /// An outline that is level or plumb for this share of its box's border is a box, however rounded.
 const BOXY: f32 = 0.7;
+/// Four sides and four corners of up to two curves each.
+const MOST_BOX_STEPS: usize = 30;
 const BLACK: Colour = [0, 0, 0, 255];
 
 /// The lines, fills and pictures of a page, each cut to what its clipping leaves visible.
@@ -67,7 +69,8 @@ impl Step {
     /// The box of the line that leads here from `before`, if that is level or plumb.
     fn straight_from(&self, before: &Self) -> Option<Rect> {
         let line = Rect::between(before.point(), self.point());
-        (matches!(self, Self::Line(_)) && thickness(&line) < MOST_SLANT).then_some(line)
+        let straight = thickness(&line) <= MOST_SLANT.min(line.width().max(line.height()) / 10.0);
+        (matches!(self, Self::Line(_)) && straight).then_some(line)
     }
 }
 
@@ -84,7 +87,8 @@ impl Graphics {
             let Some(area) = Rect::around(corners).filter(|_| outline.len() > 1) else { continue };
             let sides = || outline.windows(2).filter_map(|pair| pair[1].straight_from(&pair[0]));
             let length: f32 = sides().map(|side| side.width() + side.height()).sum();
-            let boxy = length > BOXY * 2.0 * (area.width() + area.height())
+            let boxy = outline.len() <= MOST_BOX_STEPS
+                && length > BOXY * 2.0 * (area.width() + area.height())
                 || sides().count() + 1 == outline.len();
             let mut stroke = paint.stroke.map(|colour| (colour, paint.width));
             if let Some(colour) = paint.fill.filter(|_| outline.len() > 2) {
@@ -102,7 +106,9 @@ impl Graphics {
                     outer = self.add_area(area, colour, clip).then_some(area);
                 }
             }
-            if let Some((colour, width)) = stroke {
+            if let Some((colour, width)) =
+                stroke.filter(|_| boxy || outline.len() <= MOST_BOX_STEPS)
+            {
                 sides().for_each(|side| self.add_stroke(side, width, colour, clip));
             }
             // Borders are often filled with mitred ends, which makes no drawing of them.

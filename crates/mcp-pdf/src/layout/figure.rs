@@ -18,7 +18,7 @@ const LEAST_SPREAD: f32 = 0.15;
 /// The long curves of a chart cover at least this share of it.
 const LEAST_PLOTTED: f32 = 0.05;
 /// A table has at most so many different icons.
-const MOST_ICONS: usize = 12;
+const MOST_ICONS: usize = 8;
 /// An area that takes up this share of the page is its background.
 const BACKGROUND: f32 = 0.85;
 /// What stays within this share of the page's top or bottom is a letterhead.

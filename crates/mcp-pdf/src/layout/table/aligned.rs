@@ -173,7 +173,10 @@ fn trimmed<'a, 'b>(mut run: &'a [Line<'b>]) -> &'a [Line<'b>] {
     if let [first, second, _, ..] = run
         && strays(first, second)
     {
-        run = &run[1..];
+        run = &run[1 + run[1..]
+            .iter()
+            .take_while(|line| line.phrases.len() == 1 && bridges(line, fullest) == 0)
+            .count()..];
     }
     if let [_, .., before, last] = run
         && strays(last, before)
@@ -218,9 +221,14 @@ fn beside<'a, 'b>(line: &'a Line<'b>, x: f32) -> [Option<&'a Phrase<'b>>; 2] {
 /// Whether lines are rows that run across the columns of the page, with no prose among them.
 fn spans(lines: &[Line], gutters: &[f32]) -> bool {
     let row = |line: &&Line| {
-        line.phrases.len() > gutters.len() + 1
-            && !line.phrases.iter().any(Phrase::is_long)
-            && gutters.iter().all(|&x| beside(line, x).iter().all(Option::is_some))
+        let values = line.phrases.iter().filter(|phrase| phrase.is_value()).count();
+        line.phrases.len() > 2
+            && (values >= 2 || !line.phrases.iter().any(Phrase::is_long))
+            && gutters.iter().any(|&x| beside(line, x).iter().all(Option::is_some))
     };
-    lines.len() >= 3 && lines.iter().filter(row).count() * 10 >= lines.len() * 8
+    let rows = lines.iter().filter(row).count();
+    rows >= 3
+        && rows * 10 >= lines.iter().filter(|line| line.phrases.len() > 1).count() * 7
+        && rows * 5 >= lines.len() * 2
+        && page_gutters(lines).is_empty()
 }

@@ -44,7 +44,8 @@ impl<'a> Ruling<'a> {
             let row = below.rows.start;
             above.columns == below.columns
                 && above.rows.end == row
-                && (row < self.head || row > self.head && boxed && ruled[row])
+                && (row < self.head && is_close(above, below)
+                    || row > self.head && boxed && ruled[row])
                 && !below.columns.clone().any(|column| floored(&self.rows[row], column))
         };
         let mut merged = Vec::new();
@@ -152,7 +153,7 @@ fn is_one_text(stretch: &[Slot]) -> bool {
     let filled: Vec<_> = stretch.iter().filter(|slot| !slot.phrases.is_empty()).collect();
     let follows = |pair: &[&Slot]| {
         let (above, below) = (&pair[0].phrases[pair[0].phrases.len() - 1], &pair[1].phrases[0]);
-        below.middle - above.middle < 1.6 * below.size
+        is_close(pair[0], pair[1])
             && !(above.is_value() && below.is_value())
             && (filled.len() < stretch.len() || stretch.len() <= 3 || below.starts_midway())
     };
@@ -167,4 +168,10 @@ fn merge<'a>(slots: &[Slot<'a>]) -> Slot<'a> {
         columns: first.columns.start..last.columns.end,
         phrases: slots.iter().flat_map(|slot| &slot.phrases).copied().collect(),
     }
+}
+
+/// Whether the texts of two cells, if both have any, are no further apart than lines of one.
+fn is_close(above: &Slot, below: &Slot) -> bool {
+    let pair = above.phrases.last().zip(below.phrases.first());
+    pair.is_none_or(|(above, below)| below.middle - above.middle < 1.7 * below.size)
 }

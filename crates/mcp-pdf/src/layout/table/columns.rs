@@ -135,7 +135,8 @@ fn parts(draft: &Draft, gutter: &Divide, (left, right): (f32, f32), gridded: boo
             && before.area.right <= gutter.x
         {
             parted += 1;
-            headed |= index < HEAD_LINES;
+            headed |=
+                index < HEAD_LINES && (gridded || !before.is_long() && !after.starts_midway());
             values += usize::from(after.is_value());
         }
     }

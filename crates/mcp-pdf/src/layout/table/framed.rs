@@ -99,7 +99,14 @@ fn holds(band: &Band, free: &[Phrase], edges: &Edges) -> Holds {
         Holds::Other
     } else if divided > 0 {
         let loose = !band.enclosed && above.max(below) > ROW_PADDING * first.size;
-        if loose || !aligned::page_gutters(&lines).is_empty() && lines.len() > 12 {
+        let fullest = lines.iter().max_by_key(|line| line.phrases.len()).unwrap_or(first);
+        let labels = lines.iter().filter(|line| {
+            line.phrases.len() == 1 && line.area.left < fullest.phrases[0].area.right
+        });
+        if loose
+            || labels.count() > 2 * divided + 2
+            || !aligned::page_gutters(&lines).is_empty() && lines.len() > 12
+        {
             Holds::Other
         } else {
             Holds::Columns

@@ -8,7 +8,9 @@ use super::wording;
 /// No head has more lines.
 const MOST_LINES: usize = 12;
 /// The same where no floor ends it.
-const MOST_UNRULED_LINES: usize = 5;
+const MOST_UNRULED_LINES: usize = 8;
+/// So much white, in font sizes, parts a head from the first row.
+const SET_OFF: f32 = 0.8;
 /// How far from the middle of its columns a head may be, as a share of their width.
 const OFF_CENTRE: f32 = 0.12;
 
@@ -40,6 +42,13 @@ pub fn lines(placed: &Placed) -> usize {
     if count == 0 || lines[..count].iter().filter(|it| is_record(it, placed.width())).count() > 1 {
         count = if bold <= MOST_UNRULED_LINES && bold < lines.len() { bold } else { 0 };
     }
+    let drawn = &placed.draft.lines;
+    let set_off = |&at: &usize| {
+        drawn[at].distance(&drawn[at - 1]) > SET_OFF && is_record(&lines[at], placed.width())
+    };
+    count = (1..count)
+        .find(|at| set_off(at) && lines[at - 1].len() + 1 >= placed.width())
+        .unwrap_or(count);
     // A label alone in the first column heads rows, and not a column.
     while count > 1 && matches!(&lines[count - 1][..], [label] if label.columns.start == 0) {
         count -= 1;

@@ -116,10 +116,13 @@ impl<'a> Phrase<'a> {
         self.words().all(|word| word.bold || word.size < self.size)
     }
 
-    /// Whether it ends in a row of dots.
+    /// Whether it has a row of dots.
     pub fn has_leader(&self) -> bool {
-        let dots = self.words().rev().flat_map(|word| word.text.chars().rev());
-        dots.take(4).filter(|&c| c == '.' || c == '…').count() == 4
+        let mut dots = 0;
+        self.words().flat_map(|word| word.text.chars()).any(|char| {
+            dots = if matches!(char, '.' | '…' | '·') { dots + 1 } else { 0 };
+            dots == 4
+        })
     }
 }
 

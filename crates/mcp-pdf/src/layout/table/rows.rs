@@ -64,7 +64,11 @@ fn head_rows(placed: &Placed, head: usize, floored: impl Fn(usize) -> bool) -> V
             let under = |entry: &&Entry| above.columns.contains(&entry.columns.start);
             placed.lines[at].iter().filter(under).count() > 1
         };
-        if at == 0 || floored(at) || spanning.any(divides) {
+        if at == 0
+            || floored(at)
+            || placed.draft.lines[at].distance(&placed.draft.lines[at - 1]) > LOOSEST
+            || spanning.any(divides)
+        {
             firsts.push(at);
         }
     }
@@ -184,7 +188,9 @@ fn start(placed: &Placed, row: &[Option<&Entry>], at: usize, leading: &[f32]) ->
             !hangs && (wrapped == 0 || opens && !midway)
         }
         Some(label) => {
-            let prose = pairs().any(|(above, _)| above.phrase.indices.len() > 1);
+            let phrased =
+                |above: &Entry| above.phrase.indices.len() > 1 || above.phrase.ends_midway();
+            let prose = phrased(label) || pairs().any(|(above, _)| above.phrase.is_long());
             let flows = |(above, below): (&Entry, &Entry)| {
                 above.phrase.is_long() && is_midway(above, below) && wraps(placed, above, below)
             };

@@ -1,5 +1,7 @@
 //! Tells a table from what only looks like one: a chart, contents, a list, code or a formula.
 
+use std::ops::Range;
+
 use super::cells::{Ruling, Slot};
 use super::draft::Evidence;
 use super::phrases::Phrase;
@@ -68,7 +70,9 @@ impl Case<'_> {
                     && (headed || !self.is_sorted())
             }
             (1, 2) => full >= if headed { 3 } else { 4 },
-            (figures, _) => (full >= 3 || figures >= 3 && headed) && self.filled() > 0.45,
+            (figures, _) => {
+                full >= 3 && self.filled() > 0.45 || figures >= 3 && headed && self.filled() > 0.8
+            }
         }
     }
 
@@ -96,7 +100,10 @@ impl Case<'_> {
 
     /// How many columns after the first are mostly figures.
     fn figure_columns(&self) -> usize {
-        let figures = |&column: &usize| share(self.column(column), |it| it.is_value()) > 0.6;
+        let least = (self.ruling.rows.len() - self.ruling.head).div_ceil(2).min(3);
+        let figures = |&at: &usize| {
+            self.column(at).count() >= least && share(self.column(at), |it| it.is_value()) > 0.6
+        };
         (1..self.ruling.placed.width()).filter(figures).count()
     }
 
@@ -136,7 +143,13 @@ impl Case<'_> {
                 && (most || self.ruling.rows.len() >= 4 && self.figure_columns() > 1)
         };
         let within = |chart: &&Rect| chart.shared_area(&area) > 0.5 * area.area().min(chart.area());
-        scaled || self.charts.iter().filter(within).any(|chart| !solid(chart))
+        let ink = self.words().map(|word| word.area.area()).sum::<f32>() / area.area();
+        let placed = self.ruling.placed;
+        let floored =
+            |row: &&Range<usize>| (0..placed.width()).all(|at| placed.is_floored(row.start, at));
+        let diagram = ink < 0.04 && share(self.ruling.rows.iter(), floored) < 0.7
+            || ink < 0.12 && self.is_formula() && self.filled() < 0.7;
+        scaled || diagram || self.charts.iter().filter(within).any(|chart| !solid(chart))
     }
 
     /// Whether it is justified prose whose stretched spaces happen to line up.
@@ -211,10 +224,7 @@ impl Case<'_> {
         let width = self.ruling.placed.width();
         let led = (0..width).filter(|&column| self.column(column).any(Phrase::has_leader)).count();
         share(phrases(), paged) > 0.25
-            || led > 0 && self.figure_columns() <= led && self.ruling.head == 0
-            || share(phrases(), |it| it.has_leader()) > 0.15
-                && self.filled() < 0.8
-                && self.figure_columns() < 3
+            || share(phrases(), |it| it.has_leader()) > 0.1 && self.figure_columns() <= led
     }
 
     fn is_formula(&self) -> bool {
