@@ -67,8 +67,11 @@ fn conform_members(members: &mut Map<String, Value>, schema: &Value, path: Path)
     let required = || schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
     // Clients send null for an argument that the model left out.
     members.retain(|name, value| {
-        let takes_null =
-            |property: &Value| property["type"].is_null() && required().any(|key| key == name);
+        let takes_null = |property: &Value| match &property["type"] {
+            Value::Array(types) => types.iter().any(|allowed| allowed == "null"),
+            Value::Null => required().any(|key| key == name),
+            only => only == "null",
+        };
         !value.is_null() || properties.get(name).map_or(!is_closed(schema), takes_null)
     });
     for (name, value) in members.iter_mut() {

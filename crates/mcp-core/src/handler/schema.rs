@@ -44,13 +44,14 @@ fn plain(mut schema: Schema, keep_null: bool) -> Keywords {
 }
 
 fn simplify(schema: &mut Schema, keep_null: bool) {
+    if let Some(keywords) = schema.as_object_mut().filter(|_| !keep_null) {
+        drop_null(keywords);
+    }
     transform_subschemas(&mut |inner: &mut Schema| simplify(inner, keep_null), schema);
     let Some(keywords) = schema.as_object_mut() else { return };
     // Only a recursive type still has a reference. Where it recurs, any value is let through.
     keywords.remove("$ref");
-    if !keep_null {
-        drop_null(keywords);
-    }
+
     merge_constants(keywords);
     if keywords.get("type").is_some_and(|name| name == "array") {
         let items = keywords.entry("items").or_insert(true.into());

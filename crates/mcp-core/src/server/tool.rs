@@ -23,6 +23,9 @@ pub struct Tool(pub(crate) Entry);
 
 impl Tool {
     /// A tool with an async handler. If the request is cancelled, the handler's future is dropped.
+    ///
+    /// It panics if `A` is an enum, or flattens one.
+    #[track_caller]
     pub fn new<A, F, Fut>(name: &str, description: &str, handler: F) -> Self
     where
         A: DeserializeOwned + JsonSchema,
@@ -34,11 +37,19 @@ impl Tool {
         if let Some(schema) = Fut::Output::output_schema() {
             entry.set("outputSchema", schema);
         }
-        Self(entry).input_schema(schema::input::<A>())
+        let schema = schema::input::<A>();
+        let has_alternatives =
+            ["anyOf", "oneOf", "allOf"].iter().any(|keyword| schema.get(keyword).is_some());
+        assert!(
+            !has_alternatives,
+            "clients refuse a choice as the arguments of `{name}`; put an enum in a field"
+        );
+        Self(entry).input_schema(schema)
     }
 
     /// A tool whose handler blocks or computes, and so gets a thread for each call. It cannot be
     /// interrupted: a long one should look at [`Context::is_cancelled`].
+    #[track_caller]
     pub fn blocking<A, F, R>(name: &str, description: &str, handler: F) -> Self
     where
         A: DeserializeOwned + JsonSchema + Send + 'static,
@@ -96,12 +107,7 @@ impl Tool {
         );
         let length = fields["description"].as_str().map_or(0, |text| text.chars().count());
         assert!(length <= 2048, "the description of `{name}` exceeds 2,048 characters");
-        let is_plain =
-            ["anyOf", "oneOf", "allOf"].iter().all(|keyword| schema.get(keyword).is_none());
-        assert!(
-            schema["type"] == "object" && is_plain,
-            "the arguments of `{name}` must be a struct or a map; put an enum in a field"
-        );
+        assert!(schema["type"] == "object", "the arguments of `{name}` must be a struct or a map");
     }
 }
 

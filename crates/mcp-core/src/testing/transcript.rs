@@ -74,20 +74,22 @@ impl Drop for Transcript {
 
 impl Display for Transcript {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let modern = self.revision.is_some_and(Revision::is_modern);
         self.turns.iter().try_for_each(|turn| match turn {
-            Turn::Sent(message) => write_message(out, "→", message),
+            // A client that was not opened as modern wrote its `_meta` by hand, to be seen.
+            Turn::Sent(message) => write_message(out, "→", message, modern),
             Turn::SentRaw(line) => writeln!(out, "→ raw {line}"),
-            Turn::Received(message) => write_message(out, "←", message),
+            Turn::Received(message) => write_message(out, "←", message, true),
         })
     }
 }
 
-fn write_message(out: &mut dyn Write, arrow: &str, message: &Value) -> fmt::Result {
+fn write_message(out: &mut dyn Write, arrow: &str, message: &Value, terse: bool) -> fmt::Result {
     if let Value::Array(batch) = message {
         writeln!(out, "{arrow} batch of {}", batch.len())?;
         return batch
             .iter()
-            .try_for_each(|message| write_message(out, &format!("  {arrow}"), message));
+            .try_for_each(|message| write_message(out, &format!("  {arrow}"), message, terse));
     }
     write!(out, "{arrow}")?;
     if let Some(id) = message.get("id") {
@@ -96,13 +98,14 @@ fn write_message(out: &mut dyn Write, arrow: &str, message: &Value) -> fmt::Resu
     if let Some(method) = message["method"].as_str().or(message.get("error").map(|_| "error")) {
         write!(out, " {method}")?;
     }
-    let mut body = ["params", "result", "error"]
-        .iter()
-        .find_map(|key| message.get(key))
-        .unwrap_or(message)
-        .clone();
+    let mut body = match ["params", "result", "error"].iter().find_map(|key| message.get(key)) {
+        None if message["method"].is_string() => return writeln!(out),
+        body => body.unwrap_or(message).clone(),
+    };
     let mut passages = Vec::new();
-    drop_boilerplate(&mut body);
+    if terse {
+        drop_boilerplate(&mut body);
+    }
     body.sort_all_objects();
     abridge("", &mut body, &mut passages);
     writeln!(out, " {body}")?;
