@@ -29,6 +29,81 @@ impl fmt::Display for PageNumber {
     }
 }
 
+/// All that a page says.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Page {
+    /// Where its text came from, or why there is none.
+    pub origin: Origin,
+    /// Its parts, in reading order.
+    pub blocks: Vec<Block>,
+    /// For each bookmark that leads to the page, the block at which its section starts.
+    pub anchors: Vec<usize>,
+    /// Whether text outside the visible page was left out.
+    pub clipped: bool,
+    /// How many form fields it has.
+    pub fields: usize,
+    /// The files pinned to it.
+    pub attachments: Vec<Attachment>,
+}
+
+/// Where a page's text came from, or why there is none.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Origin {
+    /// The file holds it as text.
+    #[default]
+    Text,
+    /// Nothing is drawn on the page.
+    Blank,
+    /// It is the stored data of a form whose pages only Adobe's readers can draw.
+    FormData,
+    /// It was read from the page's picture.
+    Ocr {
+        /// Tesseract's names for the languages used.
+        languages: String,
+        /// Whether so many words were uncertain that the picture should be looked at.
+        doubtful: bool,
+    },
+    /// It can only be read from the page's picture, which has not been done.
+    Unread(Need, Option<String>),
+    /// The page could not be read, for this reason.
+    Failed(String),
+}
+
+/// Why a page needs OCR.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Need {
+    /// It has no text at all.
+    NoText,
+    /// It is a scan, and its only text is stamped on it.
+    Stamped,
+    /// Its text decodes to rubbish.
+    Rubbish,
+}
+
+/// A file embedded in a PDF.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attachment {
+    /// The name that the document gives it.
+    pub name: String,
+    /// Its size in bytes.
+    pub size: u64,
+}
+
+impl Page {
+    /// A page that could not be read.
+    pub fn failed(why: impl fmt::Display) -> Self {
+        Self { origin: Origin::Failed(why.to_string()), ..Self::default() }
+    }
+
+    /// The number printed in its running head.
+    pub fn folio(&self) -> Option<&str> {
+        self.blocks.iter().find_map(|block| match &block.body {
+            Body::Running(text) => text.marked(&Mark::Folio).next(),
+            _ => None,
+        })
+    }
+}
+
 /// One part of a page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Block {
@@ -118,6 +193,46 @@ pub enum Mark {
     Hidden,
     /// It is the page's printed number, within a running head.
     Folio,
+    /// It repeats the words that a comment covers, which search must not count twice.
+    Quote,
+}
+
+impl Text {
+    /// The stretches that have a mark.
+    pub fn marked<'a>(&'a self, mark: &'a Mark) -> impl Iterator<Item = &'a str> {
+        let ranges = self.marks.iter().filter(move |(_, has)| has == mark);
+        ranges.filter_map(|(range, _)| self.part(range))
+    }
+
+    /// The stretch at a range of bytes.
+    pub fn part(&self, range: &Range<u32>) -> Option<&str> {
+        self.string.get(range.start as usize..range.end as usize)
+    }
+
+    /// Each character's bytes, and its even share of its word's box.
+    pub fn letters(&self) -> impl Iterator<Item = (Range<usize>, Rect)> {
+        self.words.iter().flat_map(|(range, area)| {
+            let word = self.part(range).unwrap_or_default();
+            let count = word.chars().count();
+            let downwards = count > 1 && area.height() > area.width() * 1.9;
+            let backwards = word.chars().any(is_right_to_left);
+            let along = if downwards { area.transposed() } else { *area };
+            let step = along.width() / count as f32;
+            word.char_indices().enumerate().map(move |(place, (at, char))| {
+                let place = if backwards { count - 1 - place } else { place };
+                let left = along.left + step * place as f32;
+                let letter = Rect { left, right: left + step, ..along };
+                let at = range.start as usize + at;
+                (at..at + char.len_utf8(), if downwards { letter.transposed() } else { letter })
+            })
+        })
+    }
+}
+
+/// Whether a character is of a script that is written from right to left.
+pub fn is_right_to_left(char: char) -> bool {
+    use unicode_bidi::BidiClass::{AL, R};
+    !char.is_ascii() && matches!(unicode_bidi::bidi_class(char), R | AL)
 }
 
 impl From<String> for Text {

@@ -17,7 +17,12 @@ pub static LICENCES: &str = include_str!(concat!(env!("OUT_DIR"), "/pdfium-licen
 
 /// The loaded library. PDFium is not thread-safe, so this stays on its thread.
 #[derive(Clone, Copy)]
-pub struct Pdfium(&'static dyn PdfiumLibraryBindings, PhantomData<*const ()>);
+pub struct Pdfium {
+    bindings: &'static dyn PdfiumLibraryBindings,
+    /// For the few functions that pdfium-render does not bind in this build.
+    pub(super) library: &'static libloading::Library,
+    thread: PhantomData<*const ()>,
+}
 
 impl Pdfium {
     /// Loads and initialises the library; once in a process.
@@ -36,7 +41,13 @@ impl Pdfium {
     fn bind(path: &Path) -> io::Result<Self> {
         let bindings = pdfium_render::prelude::Pdfium::bind_to_library(path)
             .map_err(|error| io::Error::other(format!("{}: {error}", path.display())))?;
-        let pdfium = Self(Box::leak(bindings), PhantomData);
+        let library =
+            Box::new(unsafe { libloading::Library::new(path) }.map_err(io::Error::other)?);
+        let pdfium = Self {
+            bindings: Box::leak(bindings),
+            library: Box::leak(library),
+            thread: PhantomData,
+        };
         unsafe { pdfium.FPDF_InitLibrary() };
         Ok(pdfium)
     }
@@ -46,7 +57,7 @@ impl Deref for Pdfium {
     type Target = dyn PdfiumLibraryBindings;
 
     fn deref(&self) -> &Self::Target {
-        self.0
+        self.bindings
     }
 }
 

@@ -5,8 +5,10 @@
 //! lengths are the buffers' own; and [`Pdfium`] cannot leave the thread that loaded it.
 #![allow(unsafe_code)]
 
+mod annotations;
 mod characters;
 mod document;
+mod embedded;
 mod faces;
 mod graphics;
 mod library;
@@ -18,7 +20,9 @@ mod strings;
 mod tags;
 mod text;
 
+pub use annotations::{Annotation, Field, Note, Value};
 pub use document::{Document, OpenError};
+pub use embedded::Embedded;
 pub use library::{LICENCES, Pdfium};
 pub use outline::Bookmark;
 pub use sheet::Sheet;

@@ -1,0 +1,80 @@
+//! One request's bounds: when it must answer, whether anyone still waits, and who hears progress.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::Instant;
+
+/// How long a piece of work may go on, and who is told how it goes.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    /// When to stop and answer with what there is.
+    pub deadline: Option<Instant>,
+    /// Whether the answer is no longer wanted.
+    pub cancelled: &'a (dyn Fn() -> bool + Sync),
+    /// Hears how many pages or files are done, and of how many.
+    pub progress: &'a (dyn Fn(usize, usize) + Sync),
+    /// How many workers it may keep busy at once.
+    pub lanes: usize,
+    /// Whether it yields to every other call.
+    pub background: bool,
+}
+
+impl Default for Call<'_> {
+    /// No deadline, every core, and nobody listening.
+    fn default() -> Self {
+        let (cancelled, progress) = (&|| false, &|_, _| ());
+        Self { deadline: None, cancelled, progress, lanes: cores(), background: false }
+    }
+}
+
+impl Call<'_> {
+    /// Whether to stop now.
+    pub(crate) fn is_over(&self) -> bool {
+        (self.cancelled)() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// The same call for a part of the work, whose progress is not that of the whole.
+    pub(crate) fn quiet(&self) -> Self {
+        Self { progress: &|_, _| (), ..*self }
+    }
+
+    /// `work` applied to each item, in as many threads as there are lanes.
+    pub(crate) fn map<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
+        let (next, results) = (AtomicUsize::new(0), Mutex::new(Vec::with_capacity(items.len())));
+        let lane = || {
+            loop {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(item) = items.get(index) else { break };
+                let result = work(item);
+                crate::lock(&results).push((index, result));
+            }
+        };
+        thread::scope(|scope| {
+            for _ in 1..self.lanes.min(items.len()) {
+                scope.spawn(lane);
+            }
+            lane();
+        });
+        let mut results = std::mem::take(&mut *crate::lock(&results));
+        results.sort_unstable_by_key(|(index, _)| *index);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// A function to call with each amount of work done, out of `total`.
+    pub(crate) fn counter(&self, total: usize) -> impl Fn(usize) + Sync {
+        let (done, progress) = (AtomicUsize::new(0), self.progress);
+        move |more| progress(done.fetch_add(more, Ordering::Relaxed) + more, total)
+    }
+}
+
+/// How many workers can run at once.
+pub(crate) fn cores() -> usize {
+    static CORES: std::sync::LazyLock<usize> =
+        std::sync::LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+    *CORES
+}

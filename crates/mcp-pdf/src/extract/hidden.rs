@@ -1,0 +1,105 @@
+//! Finds the text that a person looking at the page cannot see.
+//!
+//! Colours and boxes only raise a suspicion, which ordinary pages never do; the picture decides.
+
+use super::ink::{Draw, Ink, LEAST_CONTRAST};
+use crate::content::{Colour, Content, Run};
+use crate::geometry::Rect;
+
+/// The smallest print, in points, that can be read from a page of ordinary size.
+const SMALLEST_PRINT: f32 = 1.5;
+/// Smaller pages than this many points across are enlarged to be read, and their print with them.
+const ORDINARY_PAGE: f32 = 400.0;
+/// Text and background this close, in every channel, are worth a look at the picture.
+const SUSPECT: u8 = 2 * LEAST_CONTRAST;
+/// Past this many fills, a look at the picture costs less than a look at each.
+const MOST_FILLS: usize = 2000;
+const WHITE: Colour = [u8::MAX; 4];
+
+pub(super) fn mark(content: &mut Content, draw: impl Draw) {
+    let page = content.area;
+    let smallest = SMALLEST_PRINT * (page.width().max(page.height()) / ORDINARY_PAGE).min(1.0);
+    let mut backgrounds: Vec<Colour> =
+        content.graphics.fills.iter().map(|fill| fill.colour).collect();
+    backgrounds.push(WHITE);
+    backgrounds.sort_unstable();
+    backgrounds.dedup();
+    let layer = has_text_layer(content);
+    let (mut tiny, mut suspects) = (Vec::new(), Vec::new());
+    for (index, run) in content.runs.iter().enumerate() {
+        let unpainted = run.colour[3] < SUSPECT;
+        let may_blend =
+            || backgrounds.len() > MOST_FILLS || backgrounds.iter().any(|c| alike(*c, run.colour));
+        if !unpainted && run.size >= smallest && !may_blend() {
+            continue;
+        }
+        let Some(area) = area(content, run) else { continue };
+        if unpainted && layer && on_picture(content, area) {
+            continue;
+        }
+        if run.size < smallest {
+            tiny.push(index);
+        } else if unpainted || blends(content, run.colour, area) {
+            suspects.push((index, area));
+        }
+    }
+    let unseen = unseen(content, &suspects, draw);
+    for index in tiny.into_iter().chain(unseen) {
+        content.runs[index].hidden = true;
+    }
+}
+
+/// The suspects with no ink where they are, other than that of unsuspected text.
+fn unseen(content: &Content, suspects: &[(usize, Rect)], draw: impl Draw) -> Vec<usize> {
+    let around = Rect::around(suspects.iter().map(|(_, area)| *area));
+    let Some(around) = around.and_then(|around| around.within(&content.area)) else {
+        return Vec::new();
+    };
+    let mut ink = Ink::new(around, draw);
+    let is_suspect =
+        |index: usize| suspects.binary_search_by_key(&index, |(index, _)| *index).is_ok();
+    let others = content.runs.iter().enumerate().filter(|(index, _)| !is_suspect(*index));
+    let others: Vec<_> =
+        others.filter_map(|(_, run)| area(content, run)).filter(|a| a.touches(&around)).collect();
+    let plain: Vec<bool> = suspects.iter().map(|(_, area)| !shows_letters(&ink, *area)).collect();
+    others.into_iter().for_each(|area| ink.erase(area.grown(1.0)));
+    let unseen = suspects
+        .iter()
+        .zip(plain)
+        .filter(|((_, area), plain)| *plain || !shows_letters(&ink, *area));
+    unseen.map(|((index, _), _)| *index).collect()
+}
+
+/// Looks inside a run's box, clear of the edge of a bar or a rule that it may touch.
+fn shows_letters(ink: &Ink, area: Rect) -> bool {
+    let margin = area.height().min(area.width()) * 0.2;
+    ink.shows(area.grown(-margin)) || area.width() < 2.0 * area.height() && ink.shows(area)
+}
+
+/// Whether most of the text is unpainted, as the OCR layer of a scan is.
+fn has_text_layer(content: &Content) -> bool {
+    let unpainted = content.runs.iter().filter(|run| run.colour[3] == 0);
+    unpainted.map(|run| run.glyphs.len()).sum::<usize>() * 2 > content.glyphs.len()
+}
+
+fn on_picture(content: &Content, area: Rect) -> bool {
+    content.graphics.images.iter().take(MOST_FILLS).any(|image| image.touches(&area))
+}
+
+/// Whether the last fill under an area, or else the paper, may be of this colour.
+fn blends(content: &Content, colour: Colour, area: Rect) -> bool {
+    let fills = &content.graphics.fills;
+    let under = || fills.iter().rev().find(|fill| fill.area.contains(area.centre()));
+    fills.len() > MOST_FILLS || alike(under().map_or(WHITE, |fill| fill.colour), colour)
+}
+
+fn alike(a: Colour, b: Colour) -> bool {
+    (0..3).all(|channel| a[channel].abs_diff(b[channel]) < SUSPECT)
+}
+
+/// The box around a run's letters, unless it has none.
+pub(super) fn area(content: &Content, run: &Run) -> Option<Rect> {
+    let letters =
+        content.glyphs[run.glyphs.clone()].iter().filter(|glyph| !glyph.char.is_whitespace());
+    Rect::around(letters.map(|glyph| glyph.area))
+}

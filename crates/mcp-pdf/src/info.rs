@@ -1,0 +1,40 @@
+//! What a document says about itself, known without reading its pages.
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::Bookmark;
+use crate::page::{Attachment, Page, PageNumber};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Info {
+    pub summary: Summary,
+    /// Lines for `get_pdf_info`, from the author to the encryption.
+    pub properties: Vec<(String, String)>,
+    /// Each page's printed number, or none if the document gives none.
+    pub labels: Vec<String>,
+    pub bookmarks: Vec<Bookmark>,
+    pub attachments: Vec<Attachment>,
+}
+
+/// What every use of a document needs. It is encoded first, so it can be decoded alone.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Summary {
+    pub pages: usize,
+    pub title: String,
+    /// Whether it took a password to open, so that nothing of it may reach the disk.
+    pub protected: bool,
+}
+
+impl Info {
+    /// The number printed on a page: its label, or else, if that only counts pages, the number in
+    /// its running head.
+    pub fn printed<'a>(&'a self, number: PageNumber, page: &'a Page) -> Option<&'a str> {
+        let label = self.labels.get(number.index()).map(String::as_str);
+        label.filter(|label| !label.is_empty() && *label != number.to_string()).or(page.folio())
+    }
+
+    /// The bookmarks that lead to a page, in the order of [`Page::anchors`].
+    pub fn bookmarks_on(&self, number: PageNumber) -> impl Iterator<Item = &Bookmark> {
+        self.bookmarks.iter().filter(move |bookmark| bookmark.page == Some(number))
+    }
+}

@@ -1,0 +1,218 @@
+//! A document's folded text in one piece, with where its pages, passages and headings lie.
+//!
+//! Scanning this is so quick that no table of words is needed, even for a library.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::flow;
+use super::fold::{Folder, Folding};
+use crate::decode;
+use crate::error::Result;
+use crate::page::{Body, Origin, Page, PageNumber};
+
+/// A passage ends at the first block boundary past this many bytes: about two paragraphs.
+const PASSAGE: usize = 900;
+/// Enough bytes to tell a language by.
+const LANGUAGE_SAMPLE: usize = 1500;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Index<'a> {
+    /// The pages whose text is not all here. Encoded first, so it can be decoded alone.
+    pub gaps: Vec<(PageNumber, Gap)>,
+    /// Every page's main flow, so that a phrase runs over a page break, and then what is aside.
+    #[serde(borrow, with = "serde_bytes")]
+    pub(super) text: Cow<'a, [u8]>,
+    pub(super) segments: Vec<Segment>,
+    pub(super) passages: Vec<Passage>,
+    #[serde(borrow)]
+    pub headings: Vec<Heading<'a>>,
+    /// The page numbers that running heads show.
+    #[serde(borrow)]
+    pub folios: Vec<(PageNumber, Cow<'a, str>)>,
+    /// The ISO 639-3 code of the text's language.
+    pub(super) language: String,
+}
+
+/// Why a page's text may be missing from an index.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Gap {
+    NotReached,
+    /// It needs OCR, and has had none.
+    Unread,
+    /// It needs OCR, which lacks something.
+    Missing(String),
+    /// OCR was unsure of it.
+    Doubtful,
+    Failed(String),
+}
+
+/// A page's main flow or its asides.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Segment {
+    pub start: usize,
+    pub page: PageNumber,
+    pub aside: bool,
+}
+
+/// A stretch of one page that is ranked as a whole.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Passage {
+    pub start: usize,
+    /// How many of its first bytes are headings.
+    pub heading: usize,
+}
+
+/// A heading, and where it is.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Heading<'a> {
+    #[serde(borrow)]
+    pub title: Cow<'a, str>,
+    pub depth: u8,
+    pub page: PageNumber,
+    pub block: usize,
+}
+
+/// A stretch of a page's folded text.
+#[derive(Clone, Debug)]
+pub(crate) struct Hit {
+    pub page: PageNumber,
+    pub(super) aside: bool,
+    pub(super) range: Range<usize>,
+    /// The page that it runs on to.
+    pub onto: Option<PageNumber>,
+}
+
+impl Index<'_> {
+    pub fn gaps_of(encoded: &[u8]) -> Result<Vec<(PageNumber, Gap)>> {
+        decode(encoded)
+    }
+
+    /// The hit for a stretch of the text.
+    pub(super) fn hit(&self, range: Range<usize>) -> Option<Hit> {
+        let after = self.segments.partition_point(|segment| segment.start <= range.start).max(1);
+        let Segment { start, page, aside } = *self.segments.get(after - 1)?;
+        let next = self.segments.get(after).filter(|next| next.start < range.end && !next.aside);
+        let range = range.start.saturating_sub(start)..range.end.saturating_sub(start);
+        Some(Hit { page, aside, range, onto: next.map(|next| next.page) })
+    }
+
+    pub(super) fn passage(&self, index: usize) -> Range<usize> {
+        self.passages[index].start
+            ..self.passages.get(index + 1).map_or(self.text.len(), |next| next.start)
+    }
+}
+
+/// Makes an index from pages given in order.
+pub(crate) struct Builder {
+    index: Index<'static>,
+    main: Stream,
+    asides: Stream,
+    last: Option<PageNumber>,
+}
+
+struct Stream {
+    folder: Folder,
+    segments: Vec<Segment>,
+    passages: Vec<Passage>,
+}
+
+impl Builder {
+    pub fn new(folding: Folding) -> Self {
+        let stream =
+            || Stream { folder: Folder::new(folding), segments: Vec::new(), passages: Vec::new() };
+        Self { index: Index::default(), main: stream(), asides: stream(), last: None }
+    }
+
+    /// Adds a page, or notes that there was no time for it.
+    pub fn add(&mut self, number: PageNumber, page: Option<&Page>) {
+        let gap = match page.map(|page| &page.origin) {
+            None => Some(Gap::NotReached),
+            Some(Origin::Unread(_, None)) => Some(Gap::Unread),
+            Some(Origin::Unread(_, Some(why))) => Some(Gap::Missing(why.clone())),
+            Some(Origin::Ocr { doubtful: true, .. }) => Some(Gap::Doubtful),
+            Some(Origin::Failed(why)) => Some(Gap::Failed(why.clone())),
+            Some(_) => None,
+        };
+        if self.last.is_none_or(|last| last.index() + 1 != number.index()) {
+            self.main.folder.interrupt();
+        }
+        self.last = gap.is_none().then_some(number);
+        self.index.gaps.extend(gap.map(|gap| (number, gap)));
+        let Some(page) = page else { return };
+        self.main.add(number, page, false);
+        self.asides.folder.interrupt();
+        self.asides.add(number, page, true);
+        self.index.headings.extend(Heading::all_on(number, page));
+        self.index.folios.extend(page.folio().map(|folio| (number, folio.to_owned().into())));
+    }
+
+    pub fn finish(self) -> Index<'static> {
+        let Self { index, mut main, asides, .. } = self;
+        let language = language(&main.folder.text).to_owned();
+        let shift = main.folder.text.len();
+        main.folder.text += &asides.folder.text;
+        main.segments
+            .extend(asides.segments.iter().map(|s| Segment { start: s.start + shift, ..*s }));
+        main.passages
+            .extend(asides.passages.iter().map(|p| Passage { start: p.start + shift, ..*p }));
+        let Stream { folder, segments, passages } = main;
+        Index { text: folder.text.into_bytes().into(), segments, passages, language, ..index }
+    }
+}
+
+impl Heading<'static> {
+    pub fn all_on(number: PageNumber, page: &Page) -> impl Iterator<Item = Self> {
+        page.blocks.iter().enumerate().filter_map(move |(block, part)| match &part.body {
+            Body::Heading { depth, text }
+                if !text.marks.iter().any(|(_, m)| *m == crate::page::Mark::Hidden) =>
+            {
+                Some(Self { title: text.string.clone().into(), depth: *depth, page: number, block })
+            }
+            _ => None,
+        })
+    }
+}
+
+impl Stream {
+    fn add(&mut self, number: PageNumber, page: &Page, aside: bool) {
+        // Where the text before this one ended, once the page has begun.
+        let mut end = None;
+        for (block, text) in flow::texts(page, aside) {
+            let start = self.folder.push(&flow::own_words(text));
+            self.folder.push("\n");
+            let Some(start) = start else { continue };
+            if end.is_none() {
+                self.segments.push(Segment { start, page: number, aside });
+            }
+            let is_heading = matches!(page.blocks[block].body, Body::Heading { .. });
+            let goes_on = |open: &Passage| match is_heading {
+                true => end == Some(open.start + open.heading),
+                false => end.is_some() && start < open.start + PASSAGE,
+            };
+            if !self.passages.last().is_some_and(goes_on) {
+                self.passages.push(Passage { start, heading: 0 });
+            }
+            end = Some(self.folder.text.len());
+            if let Some(open) = self.passages.last_mut().filter(|_| is_heading) {
+                open.heading = self.folder.text.len() - open.start;
+            }
+        }
+    }
+}
+
+/// The language of samples from all through a text; English where that is unclear.
+fn language(text: &str) -> &'static str {
+    const SAMPLES: usize = 6;
+    let sample = |part: usize| {
+        let from =
+            (text.len() * part / SAMPLES..).find(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        text[from..].chars().take(LANGUAGE_SAMPLE / SAMPLES)
+    };
+    let samples: String = (0..SAMPLES).flat_map(sample).collect();
+    whatlang::detect(&samples)
+        .filter(whatlang::Info::is_reliable)
+        .map_or("eng", |info| info.lang().code())
+}

@@ -1,0 +1,364 @@
+//! One open document: its pages, index and pictures, each made when first asked for.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+
+use super::Store;
+use super::cache::{Bytes, Shelf, Slot};
+use crate::call::Call;
+use crate::error::{Error, Fault, Result};
+use crate::extract::{Picture, Tesseract};
+use crate::geometry::Rect;
+use crate::info::{Info, Summary};
+use crate::page::{Origin, Page, PageNumber};
+use crate::search::{Builder, Folding, Gap, Index};
+use crate::source::{self, Source};
+use crate::worker::{Job, PageJob, Reply, Request, Stop, Target, ViewJob};
+use crate::{decode, encode};
+
+/// Pages in one job: few enough that other calls soon get their turn.
+const CHUNK: usize = 32;
+/// Fewer pages than this are done sooner by one worker than by starting another.
+const WORTH_A_WORKER: usize = 16;
+/// Pages held at once while an index is built.
+const BATCH: usize = 1024;
+
+/// What to do about pages that need OCR.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Ocr {
+    Skip,
+    /// Use what has been read before.
+    Cached,
+    Run,
+}
+
+pub(crate) struct Document<'a> {
+    store: &'a Store,
+    target: Target,
+    key: u128,
+    near: bool,
+    pub summary: Summary,
+    encoded_info: Bytes,
+    info: OnceLock<Info>,
+}
+
+impl Store {
+    /// Opens a document. `near` keeps what is read from it in memory as well as on disk.
+    pub fn open(
+        &self,
+        source: Source,
+        password: Option<&str>,
+        near: bool,
+        call: &Call,
+    ) -> Result<Document<'_>> {
+        source.identity.settle();
+        // Whoever cannot read the file must not be served its text from the cache.
+        source.open()?;
+        let target = Target { source, password: password.map(String::from) };
+        let key = |password: Option<&str>| {
+            let Source { path, identity, attachments, .. } = &target.source;
+            xxh3_128(&encode(&(
+                env!("MCP_PDF_BUILD"),
+                path.as_os_str(),
+                identity,
+                attachments,
+                password,
+            )))
+        };
+        let shelf = |protected: bool| {
+            let key = key(password.filter(|_| protected));
+            Shelf { key, source: &target.source, lasting: !protected, near }
+        };
+        let cached = [false, true]
+            .iter()
+            .find_map(|&protected| self.cache.get(&shelf(protected), Slot::Info));
+        let encoded_info = match &cached {
+            Some(bytes) => bytes.clone(),
+            None => encoded(self.once(&self.request(target.clone(), Job::Info), call)?)?,
+        };
+        let summary: Summary = decode(&encoded_info)?;
+        let shelf = shelf(summary.protected);
+        if cached.is_none() {
+            target.source.check()?;
+            self.cache.put(&shelf, &[(Slot::Info, encoded_info.clone())]);
+        }
+        let key = shelf.key;
+        self.cache.touch(key);
+        Ok(Document {
+            store: self,
+            target,
+            key,
+            near,
+            summary,
+            encoded_info,
+            info: OnceLock::new(),
+        })
+    }
+}
+
+fn encoded(reply: Option<Reply>) -> Result<Bytes> {
+    match reply {
+        Some(Reply::Encoded(bytes)) => Ok(Arc::new(bytes)),
+        _ => Err(Error::Engine(Fault::Crash)),
+    }
+}
+
+impl Document<'_> {
+    pub fn source(&self) -> &Source {
+        &self.target.source
+    }
+
+    pub fn info(&self) -> &Info {
+        self.info.get_or_init(|| decode(&self.encoded_info).unwrap_or_default())
+    }
+
+    /// Every page's number.
+    pub fn numbers(&self) -> Vec<PageNumber> {
+        (0..self.summary.pages).map(PageNumber::from_index).collect()
+    }
+
+    /// A hash of the file's bytes.
+    pub fn content_hash(&self) -> Result<u64> {
+        if let Some(bytes) = self.get(Slot::ContentHash) {
+            return decode(&bytes);
+        }
+        let source = self.source();
+        let hash =
+            source::content_hash(source.open()?).map_err(|e| Error::reading(&source.path, &e))?;
+        self.put(&[(Slot::ContentHash, Arc::new(encode(&hash)))])?;
+        Ok(hash)
+    }
+
+    /// Each of these pages, or `None` for one that there was no time for. A page that needs OCR
+    /// and got none in time comes as the file holds it.
+    pub fn pages(
+        &self,
+        numbers: &[PageNumber],
+        ocr: Ocr,
+        call: &Call,
+    ) -> Result<Vec<Option<Page>>> {
+        let mut found: HashMap<_, _> =
+            numbers.iter().filter_map(|&n| Some((n, self.get(Slot::Page(n))?))).collect();
+        let missing: Vec<_> = numbers.iter().copied().filter(|n| !found.contains_key(n)).collect();
+        let size = missing.len().div_ceil(call.lanes.max(1)).clamp(WORTH_A_WORKER, CHUNK);
+        let done = call.counter(numbers.len());
+        done(found.len());
+        let extract =
+            |chunk: &&[PageNumber]| self.extract(chunk, call).inspect(|pages| done(pages.len()));
+        for pages in call.map(&missing.chunks(size).collect::<Vec<_>>(), extract) {
+            found.extend(pages?);
+        }
+        let page = |number| found.get(number).map(|bytes| decode(bytes)).transpose();
+        let mut pages: Vec<Option<Page>> = numbers.iter().map(page).collect::<Result<_>>()?;
+        let is_unread =
+            |at: &usize| matches!(pages[*at], Some(Page { origin: Origin::Unread(..), .. }));
+        let unread: Vec<_> = (0..pages.len()).filter(is_unread).collect();
+        if ocr != Ocr::Skip && !unread.is_empty() {
+            let (tesseract, done) =
+                (self.store.tesseract(), call.counter(numbers.len() + unread.len()));
+            done(numbers.len());
+            let recognise = |&at: &usize| {
+                self.recognised(numbers[at], &tesseract, ocr, call).inspect(|_| done(1))
+            };
+            for (&at, page) in unread.iter().zip(call.map(&unread, recognise)) {
+                pages[at] = page?.or(pages[at].take());
+            }
+        }
+        Ok(pages)
+    }
+
+    /// An encoded [`Index`] of these pages, or of all, as far as time allows.
+    pub fn index(
+        &self,
+        folding: Folding,
+        only: Option<&[PageNumber]>,
+        ocr: Ocr,
+        call: &Call,
+    ) -> Result<Bytes> {
+        if let Some(numbers) = only {
+            return Ok(self.build(folding, numbers, ocr, call)?.0);
+        }
+        let stored = |languages: Option<u64>, ocr: Ocr| {
+            let slot = Slot::Index(folding, languages);
+            if let Some(bytes) = self.get(slot) {
+                return Ok(bytes);
+            }
+            let (bytes, settled) = self.build(folding, &self.numbers(), ocr, call)?;
+            // The rarer foldings are quickly made from the pages, and would triple the disk's load.
+            let shelf = self.shelf();
+            if settled && (folding == Folding::Loose || self.near) {
+                let lasting = shelf.lasting && folding == Folding::Loose;
+                self.store.cache.put(&Shelf { lasting, ..shelf }, &[(slot, bytes.clone())]);
+            }
+            Ok(bytes)
+        };
+        let plain = stored(None, Ocr::Skip)?;
+        let unread = |(_, gap): &(PageNumber, Gap)| *gap == Gap::Unread;
+        if ocr == Ocr::Skip || !Index::gaps_of(&plain)?.iter().any(unread) {
+            return Ok(plain);
+        }
+        stored(Some(languages_hash(&self.store.tesseract())), ocr)
+    }
+
+    pub fn view(
+        &self,
+        number: PageNumber,
+        region: Rect,
+        highlight: Option<&str>,
+        most_bytes: usize,
+        call: &Call,
+    ) -> Result<Picture> {
+        let tesseract = highlight.and_then(|_| self.store.tesseract());
+        let highlight = highlight.map(String::from);
+        let job = ViewJob { page: self.job(number), region, highlight, tesseract, most_bytes };
+        let reply = self.store.once(&self.request(Job::View(job)), call);
+        self.source().check()?;
+        match reply {
+            Ok(Some(Reply::Picture(picture))) => Ok(picture),
+            Ok(_) => Err(Error::Engine(Fault::Crash)),
+            Err(Error::Engine(fault)) => Err(Error::Unreadable(format!(
+                "Page {number} cannot be shown: the PDF engine {fault} on it. Other pages may work."
+            ))),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// An index, and whether making it again would give the same.
+    fn build(
+        &self,
+        folding: Folding,
+        numbers: &[PageNumber],
+        ocr: Ocr,
+        call: &Call,
+    ) -> Result<(Bytes, bool)> {
+        let mut builder = Builder::new(folding);
+        for (batch, part) in numbers.chunks(BATCH).enumerate() {
+            let progress = |done: usize, of: usize| {
+                (call.progress)(batch * BATCH + done, numbers.len() + of - part.len());
+            };
+            let pages = self.pages(part, ocr, &Call { progress: &progress, ..*call })?;
+            part.iter().zip(&pages).for_each(|(&number, page)| builder.add(number, page.as_ref()));
+        }
+        let index = builder.finish();
+        let lasts = |(_, gap): &(PageNumber, Gap)| match gap {
+            Gap::Unread => ocr == Ocr::Skip,
+            Gap::Failed(_) | Gap::Doubtful => true,
+            Gap::Missing(_) | Gap::NotReached => false,
+        };
+        let settled = index.gaps.iter().all(lasts) && self.store.faults(self.key).is_empty();
+        Ok((Arc::new(encode(&index)), settled))
+    }
+
+    /// Has workers make pages until all are made, have ended a worker, or time is up.
+    fn extract(&self, numbers: &[PageNumber], call: &Call) -> Result<Vec<(PageNumber, Bytes)>> {
+        let mut pages: Vec<(PageNumber, Bytes)> = Vec::new();
+        // Where a worker died once, which may have been no fault of the page.
+        let mut suspect = None;
+        loop {
+            let faults = self.store.faults(self.key);
+            let mut wanted = Vec::new();
+            for &number in numbers {
+                let failed = || {
+                    let (_, fault) = faults.iter().find(|(page, _)| *page == number)?;
+                    Some(Arc::new(encode(&Page::failed(format!("the PDF engine {fault} on it")))))
+                };
+                if pages.iter().all(|(done, _)| *done != number) {
+                    // Another call may have made it while this one waited.
+                    match failed()
+                        .or_else(|| self.store.cache.get(&self.memory_only(), Slot::Page(number)))
+                    {
+                        Some(bytes) => pages.push((number, bytes)),
+                        None => wanted.push(number),
+                    }
+                }
+            }
+            if wanted.is_empty() || call.is_over() {
+                return Ok(pages);
+            }
+            let request =
+                self.request(Job::Pages(wanted.iter().map(|&number| self.job(number)).collect()));
+            let mut made = Vec::new();
+            let result = self.store.pool.run(&request, suspect.is_some(), call, &mut |reply| {
+                made.extend(encoded(Some(reply)));
+            });
+            let entries: Vec<_> =
+                wanted.iter().map(|&n| Slot::Page(n)).zip(made.iter().cloned()).collect();
+            self.put(&entries)?;
+            pages.extend(wanted.into_iter().zip(made));
+            match result {
+                Ok(()) | Err(Stop::Failed(Error::OutOfTime)) => return Ok(pages),
+                Err(Stop::Failed(error)) => return Err(error),
+                Err(Stop::Died(fault, page)) if fault != Fault::Time && suspect != Some(page) => {
+                    suspect = Some(page)
+                }
+                Err(Stop::Died(fault, Some(page))) => self.store.blame(self.key, page, fault),
+                Err(Stop::Died(fault, None)) => return Err(Error::Engine(fault)),
+            }
+        }
+    }
+
+    fn recognised(
+        &self,
+        number: PageNumber,
+        tesseract: &Option<Tesseract>,
+        ocr: Ocr,
+        call: &Call,
+    ) -> Result<Option<Page>> {
+        let slot = Slot::Recognised(number, languages_hash(tesseract));
+        if let Some(bytes) = self.get(slot) {
+            return decode(&bytes).map(Some);
+        }
+        if ocr != Ocr::Run {
+            return Ok(None);
+        }
+        let request = self.request(Job::Ocr(self.job(number), tesseract.clone()));
+        let bytes = match self.store.once(&request, call).and_then(encoded) {
+            Err(Error::OutOfTime) => return Ok(None),
+            Err(Error::Engine(fault)) => {
+                return Ok(Some(Page::failed(format!("the PDF engine {fault} on its picture"))));
+            }
+            bytes => bytes?,
+        };
+        self.put(&[(slot, bytes.clone())])?;
+        decode(&bytes).map(Some)
+    }
+
+    fn job(&self, number: PageNumber) -> PageJob {
+        PageJob { number, bookmarks: self.info().bookmarks_on(number).cloned().collect() }
+    }
+
+    fn request(&self, job: Job) -> Request {
+        let avoid = self.store.faults(self.key).into_iter().map(|(page, _)| page).collect();
+        Request { avoid, ..self.store.request(self.target.clone(), job) }
+    }
+
+    fn shelf(&self) -> Shelf<'_> {
+        Shelf {
+            key: self.key,
+            source: self.source(),
+            lasting: !self.summary.protected,
+            near: self.near,
+        }
+    }
+
+    fn memory_only(&self) -> Shelf<'_> {
+        Shelf { lasting: false, ..self.shelf() }
+    }
+
+    fn get(&self, slot: Slot) -> Option<Bytes> {
+        self.store.cache.get(&self.shelf(), slot)
+    }
+
+    /// Keeps what was made from the file, unless the file changed meanwhile.
+    fn put(&self, entries: &[(Slot, Bytes)]) -> Result<()> {
+        self.source().check()?;
+        self.store.cache.put(&self.shelf(), entries);
+        Ok(())
+    }
+}
+
+fn languages_hash(tesseract: &Option<Tesseract>) -> u64 {
+    xxh3_64(&encode(&tesseract.as_ref().map(|tesseract| &tesseract.languages)))
+}

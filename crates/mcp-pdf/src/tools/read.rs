@@ -1,0 +1,350 @@
+//! `read_pdf`: pages in order until the budget or the time is spent, and a cursor for the rest.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use super::arguments::{Format, ReadArgs};
+use super::cursor::{Cursor, Seal};
+use super::outline::{Outline, Section};
+use super::selection::Pages;
+use super::{Reader, Reply, budget, given};
+use crate::call::Call;
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::page::{Block, Body, Mark, Need, Origin, Page, PageNumber};
+use crate::render::{self, END};
+use crate::settings::Audience;
+use crate::store::{Document, Ocr};
+use crate::wording;
+
+/// A guess at a page's tokens, until some have been read.
+const USUAL_PAGE: usize = 700;
+const LARGEST_BATCH: usize = 512;
+/// Kept back for the note that ends a partial reply.
+const CLOSING_TOKENS: usize = 70;
+/// Three pictures of this size, in base64, stay under the 700 KB that clients take.
+const PICTURE_BYTES: usize = 165_000;
+const MOST_PICTURES: usize = 3;
+const PICTURE_TOKENS: usize = 1600;
+const PICTURE_TIME: Duration = Duration::from_secs(2);
+
+/// What is to be read.
+struct Plan {
+    numbers: Vec<PageNumber>,
+    from: Option<Section>,
+    until: Option<Section>,
+}
+
+/// A reply in the making.
+struct Writer<'a> {
+    reader: &'a Reader,
+    document: &'a Document<'a>,
+    plan: &'a Plan,
+    format: Format,
+    reply: Reply,
+    budget: usize,
+    used: usize,
+    /// The running heads given so far, without their page numbers.
+    heads: HashSet<String>,
+}
+
+pub(super) fn run(
+    reader: &Reader,
+    document: &Document,
+    args: &ReadArgs,
+    call: &Call,
+) -> Result<Reply> {
+    let format = args.format.unwrap_or_default();
+    let query = Seal::of(&(
+        &args.pages.clone().unwrap_or_default(),
+        given(&args.section),
+        format,
+        &document.source().attachments,
+    ));
+    let content = || document.content_hash().map(|hash| Seal::of(&hash));
+    let mut at = Cursor { query, ..Cursor::default() };
+    if let Some(text) = given(&args.cursor) {
+        at = Cursor::parse(text, query)?;
+        Cursor::check(at.content, content()?, "the file")?;
+    }
+    let plan = Plan::new(document, args, call)?;
+    let budget = reader.budget(args.max_tokens).saturating_sub(CLOSING_TOKENS);
+    let mut writer = Writer {
+        reader,
+        document,
+        plan: &plan,
+        format,
+        reply: Reply::default(),
+        budget,
+        used: 0,
+        heads: HashSet::new(),
+    };
+    writer.write(&mut at, call)?;
+    let mut reply = writer.reply;
+    if let Some(rest @ [next, ..]) = plan.numbers.get(at.place..) {
+        if reply.text.is_empty() {
+            return Err(Error::OutOfTime);
+        }
+        let rest = match (at.offset, rest) {
+            (0, [_]) => format!("page {next} remains"),
+            (0, _) => format!("{} remain", wording::pages(rest)),
+            (_, [_]) => format!("the rest of page {next} remains"),
+            _ => format!("the rest of page {next} and {} remain", wording::pages(&rest[1..])),
+        };
+        let why = if call.is_over() { " (time ran out)" } else { "" };
+        reply.text += &format!(
+            "<!-- more: {rest}{why}; {} -->\n",
+            Cursor { content: content()?, ..at }.advice()
+        );
+    }
+    reply.text.truncate(reply.text.trim_end().len() + 1);
+    Ok(reply)
+}
+
+impl Plan {
+    fn new(document: &Document, args: &ReadArgs, call: &Call) -> Result<Self> {
+        let chosen = Pages::of(&args.pages, document, call)?;
+        let mut plan =
+            Self { numbers: chosen.unwrap_or_else(|| document.numbers()), from: None, until: None };
+        let Some(query) = given(&args.section) else { return Ok(plan) };
+        let (outline, index) = Outline::find(document, query, call)?;
+        let (from, until) = (&outline.0[index], outline.next_after(index));
+        let mut end = until.and_then(|section| section.page);
+        if let (Some(until), Some(last)) = (until, end.filter(|_| end != from.page)) {
+            let page = document
+                .pages(&[last], Ocr::Skip, call)?
+                .pop()
+                .flatten()
+                .ok_or(Error::OutOfTime)?;
+            if page.blocks[..until.block(&page)]
+                .iter()
+                .all(|block| matches!(block.body, Body::Running(_)))
+            {
+                end = Some(PageNumber::from_index(last.index() - 1));
+            }
+        }
+        plan.numbers
+            .retain(|&number| Some(number) >= from.page && end.is_none_or(|end| number <= end));
+        if plan.numbers.is_empty() {
+            return Err(Error::Argument(
+                "That section is not on those pages. Give `section` or `pages` alone.".into(),
+            ));
+        }
+        Ok(Self { from: Some(from.clone()), until: until.cloned(), ..plan })
+    }
+
+    /// The blocks of a page that are to be read.
+    fn blocks<'a>(&self, number: PageNumber, page: &'a Page) -> &'a [Block] {
+        let on_page = |section: &Option<Section>| {
+            section.as_ref().filter(|s| s.page == Some(number)).map(|s| s.block(page))
+        };
+        let start = on_page(&self.from).unwrap_or(0);
+        &page.blocks
+            [start..on_page(&self.until).filter(|&end| end > start).unwrap_or(page.blocks.len())]
+    }
+}
+
+impl Writer<'_> {
+    /// Writes from `at` for as long as there is room and time, and moves `at` to what remains.
+    fn write(&mut self, at: &mut Cursor, call: &Call) -> Result<()> {
+        let (document, numbers, first) = (self.document, &self.plan.numbers, at.place);
+        let whole = self.budget > usize::MAX / 2;
+        while at.place < numbers.len() {
+            let typical = self.used.checked_div(at.place - first).unwrap_or(USUAL_PAGE).max(1);
+            let size = (self.room() / typical).min(LARGEST_BATCH) + 1;
+            let batch = &numbers[at.place..numbers.len().min(at.place + size)];
+            // Each page's forerunner tells whether a table goes on from it.
+            let mut wanted: Vec<_> = batch
+                .iter()
+                .flat_map(|n| [n.index().saturating_sub(1), n.index()])
+                .map(PageNumber::from_index)
+                .collect();
+            wanted.sort_unstable();
+            wanted.dedup();
+            let plain = document.pages(&wanted, Ocr::Skip, &call.quiet())?;
+            let plain = |index: usize| {
+                plain[wanted.binary_search(&PageNumber::from_index(index)).ok()?].as_ref()
+            };
+            let mut recognised = Vec::new();
+            for (place, &number) in batch.iter().enumerate() {
+                let Some(mut page) = plain(number.index()) else { return Ok(()) };
+                if matches!(page.origin, Origin::Unread(..)) {
+                    if !recognised.iter().any(|(done, _)| *done == number) {
+                        // OCR is slow, so only as many pages are begun as can be done at once.
+                        let ahead = &batch[place..if whole {
+                            batch.len()
+                        } else {
+                            batch.len().min(place + call.lanes)
+                        }];
+                        recognised = ahead
+                            .iter()
+                            .copied()
+                            .zip(document.pages(ahead, Ocr::Run, &call.quiet())?)
+                            .collect();
+                    }
+                    page = recognised
+                        .iter()
+                        .find(|(done, _)| *done == number)
+                        .and_then(|(_, page)| page.as_ref())
+                        .unwrap_or(page);
+                }
+                let before = number
+                    .index()
+                    .checked_sub(1)
+                    .and_then(plain)
+                    .map_or(&[][..], |page| &page.blocks);
+                if !self.page(number, page, before, at, call)? {
+                    return Ok(());
+                }
+                *at = Cursor { place: at.place + 1, offset: 0, ..*at };
+                (call.progress)(at.place - first, numbers.len() - first);
+            }
+        }
+        Ok(())
+    }
+
+    fn room(&self) -> usize {
+        self.budget.saturating_sub(self.used)
+    }
+
+    /// Writes as much of a page as belongs in this reply, and tells whether that reached its end.
+    fn page(
+        &mut self,
+        number: PageNumber,
+        page: &Page,
+        before: &[Block],
+        at: &mut Cursor,
+        call: &Call,
+    ) -> Result<bool> {
+        let blocks = self.plan.blocks(number, page);
+        let body = match self.format {
+            Format::Markdown => render::markdown(blocks, number, before),
+            Format::Text => render::text(blocks),
+        };
+        if at.offset > 0 {
+            Cursor::check(at.result, Seal::of(&(&body, at.offset)), "the page's text")?;
+        }
+        let rest = body.get(at.offset..).unwrap_or_default();
+        let is_first = self.reply.text.is_empty();
+        let late = matches!(page.origin, Origin::Unread(_, None)) && call.is_over();
+        let wants_picture = at.offset == 0
+            && self.reader.settings().audience == Audience::Agent
+            && matches!(page.origin, Origin::Unread(..) | Origin::Ocr { doubtful: true, .. });
+        let mut head = format!(
+            "<!-- page {} -->\n",
+            wording::page(number, self.document.info().printed(number, page))
+        );
+        if at.offset == 0 && self.format == Format::Markdown {
+            head += &self.running_heads(number, page);
+        }
+        let notes = self.notes(page, rest.is_empty(), late);
+        let extra = budget::tokens(&head)
+            + budget::tokens(&notes)
+            + if wants_picture { PICTURE_TOKENS } else { 0 };
+        let cost = extra + budget::tokens(rest);
+        // A page that the next reply could hold whole is left for it.
+        let waits =
+            cost > self.room() && (cost <= self.budget || self.room() < extra + self.budget / 4);
+        if !is_first
+            && (waits || late || wants_picture && self.reply.pictures.len() == MOST_PICTURES)
+        {
+            return Ok(false);
+        }
+        self.reply.text += &head;
+        self.reply.incomplete |= matches!(page.origin, Origin::Failed(_) | Origin::Unread(..));
+        if wants_picture {
+            self.attach(number, call);
+        }
+        self.reply.text += &notes;
+        // However small the budget, a reply gives a fair piece of text.
+        let room = self.room().saturating_sub(extra).max(self.budget / 4).max(CLOSING_TOKENS / 2);
+        let end =
+            at.offset + if cost <= self.room() { rest.len() } else { budget::cut(rest, room) };
+        self.text(&body, at.offset..end, &page.origin);
+        self.used += cost;
+        if end < body.len() {
+            *at = Cursor { offset: end, result: Seal::of(&(&body, end)), ..*at };
+        }
+        Ok(end >= body.len())
+    }
+
+    /// Writes a part of a page's text, within all the marks that it stands in.
+    fn text(&mut self, body: &str, part: std::ops::Range<usize>, origin: &Origin) {
+        let (text, Some(words)) = (&mut self.reply.text, body.get(part.clone())) else { return };
+        let languages = match origin {
+            Origin::Ocr { languages, .. } if !words.is_empty() => Some(languages),
+            _ => None,
+        };
+        text.extend(languages.map(|languages| {
+            format!("<!-- OCR ({languages}): read from the picture, so it may have errors -->\n")
+        }));
+        text.extend(budget::open_marks(body, part.start));
+        *text += words.trim_end_matches('\n');
+        if part.end < body.len() {
+            *text += &END.repeat(budget::open_marks(body, part.end).len());
+        }
+        text.extend(languages.map(|_| format!("\n{END}")));
+        *text += if words.is_empty() { "\n" } else { "\n\n" };
+    }
+
+    /// The page's running heads that this reply has not given yet.
+    fn running_heads(&mut self, number: PageNumber, page: &Page) -> String {
+        let mut lines = String::new();
+        for block in &page.blocks {
+            let Body::Running(text) = &block.body else { continue };
+            let folio = text.marked(&Mark::Folio).next().unwrap_or_default();
+            let words =
+                text.string.replacen(folio, "", 1).split_whitespace().collect::<Vec<_>>().join(" ");
+            if words.contains(char::is_alphanumeric) && self.heads.insert(words) {
+                let body = Body::Comment { kind: "running head".into(), text: text.clone() };
+                lines += render::markdown(&[Block { body, ..*block }], number, &[]).trim_end();
+                lines += "\n";
+            }
+        }
+        if lines.is_empty() { lines } else { lines + "\n" }
+    }
+
+    /// What a reader must know about a page beyond its text.
+    fn notes(&self, page: &Page, empty: bool, late: bool) -> String {
+        let origin = match &page.origin {
+            Origin::Text if empty => "no text here, apart from any running head".into(),
+            Origin::Blank => "blank page: it has no text".into(),
+            Origin::FormData => "an XFA form, which only Adobe's readers can draw: these are its filled values, as stored, so some may be codes".into(),
+            Origin::Ocr { .. } if page.blocks.iter().all(|block| block.body.texts().next().is_none()) => "no text: OCR found none in the page's picture".into(),
+            Origin::Ocr { doubtful: true, .. } => "OCR was unsure of this page, so check its picture; Tesseract may lack its language".into(),
+            Origin::Failed(why) => format!("this page could not be read: {why}"),
+            Origin::Unread(need, why) => {
+                let need = match need {
+                    Need::NoText => "no text: the page is a scan or a picture",
+                    Need::Stamped => "the page is a scan, and its only text is stamped on it",
+                    Need::Rubbish => "the page's text decodes to rubbish",
+                };
+                let late = late.then(|| "OCR did not finish in time; read this page alone to try again".into());
+                format!("{need}. It needs OCR, but {}", why.clone().or(late).unwrap_or_else(|| self.reader.lack_of_ocr().into()))
+            }
+            Origin::Text | Origin::Ocr { .. } => String::new(),
+        };
+        let clipped = if page.clipped { "text outside the visible page is left out" } else { "" };
+        [&*origin, clipped]
+            .iter()
+            .filter(|note| !note.is_empty())
+            .map(|note| format!("<!-- {note} -->\n"))
+            .collect()
+    }
+
+    fn attach(&mut self, number: PageNumber, call: &Call) {
+        let call = Call {
+            deadline: call.deadline.map(|end| end.max(Instant::now() + PICTURE_TIME)),
+            ..*call
+        };
+        let picture = self.document.view(number, Rect::WHOLE, None, PICTURE_BYTES, &call);
+        self.reply.text += &match picture {
+            Ok(_) => format!(
+                "<!-- its picture is attached as image {} -->\n",
+                self.reply.pictures.len() + 1
+            ),
+            Err(_) => format!("<!-- see it with view_pdf_page page={number} -->\n"),
+        };
+        self.reply.pictures.extend(picture);
+    }
+}

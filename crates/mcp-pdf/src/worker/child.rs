@@ -1,0 +1,132 @@
+//! A worker's life: it does jobs, and ends itself when it overruns or its parent is gone.
+
+use std::io::{self, BufWriter, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, mpsc};
+use std::time::{Duration, Instant};
+use std::{env, process, thread};
+
+use super::message::{self, EXIT_MEMORY, EXIT_TIME, GREETING, Job, Reply, Request, Target, WORKER};
+use crate::engine::Pdfium;
+use crate::error::{Error, Result};
+use crate::extract::Extractor;
+use crate::{encode, lock};
+
+/// Enough that two calls taking turns do not reopen their documents each time.
+const OPEN_DOCUMENTS: usize = 2;
+const WATCH_EVERY: Duration = Duration::from_millis(20);
+
+/// Whether this program has called [`worker_main`], and so can be its own worker.
+pub(super) static CAN_WORK: AtomicBool = AtomicBool::new(false);
+/// When the step under way must be done, and the memory that it may take.
+static BOUNDS: Mutex<Option<(Instant, u64)>> = Mutex::new(None);
+
+/// Call this first in `main`. In a process that was started as a PDF worker it does that work and
+/// never returns; in any other it returns at once.
+pub fn worker_main() {
+    if env::var_os(WORKER).is_none() {
+        CAN_WORK.store(true, Ordering::Relaxed);
+        return;
+    }
+    let (requests, inbox) = mpsc::channel();
+    thread::spawn(move || {
+        let mut input = io::stdin().lock();
+        while message::receive(&mut input).is_some_and(|request| requests.send(request).is_ok()) {}
+        end(0)
+    });
+    let watchdog = thread::spawn(watch);
+    let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let _ = output.write_all(GREETING.as_bytes()).and_then(|()| output.flush());
+    let mut worker = Worker { pdfium: Pdfium::load(), open: Vec::new() };
+    for request in inbox {
+        let Request { page_time, memory, .. } = request;
+        let allow =
+            |step: bool| *lock(&BOUNDS) = step.then(|| (Instant::now() + page_time, memory));
+        let mut tell = |reply: Reply| {
+            allow(!matches!(reply, Reply::Recognising | Reply::Done(_)));
+            let sent = message::send(&mut output, &reply);
+            // A result is always followed by another message, and can share its write.
+            if sent.is_err() || !matches!(reply, Reply::Encoded(_)) && output.flush().is_err() {
+                end(0);
+            }
+            if matches!(reply, Reply::Starting(_)) {
+                watchdog.thread().unpark();
+            }
+        };
+        allow(true);
+        watchdog.thread().unpark();
+        let result = worker.perform(request, &mut tell);
+        tell(Reply::Done(result));
+    }
+    end(0)
+}
+
+fn watch() {
+    loop {
+        let Some((deadline, memory)) = *lock(&BOUNDS) else {
+            thread::park();
+            continue;
+        };
+        if Instant::now() > deadline {
+            end(EXIT_TIME);
+        }
+        if memory_stats::memory_stats().is_some_and(|used| used.physical_mem as u64 > memory) {
+            end(EXIT_MEMORY);
+        }
+        thread::sleep(WATCH_EVERY);
+    }
+}
+
+fn end(status: i32) -> ! {
+    crate::extract::stop_tesseract();
+    process::exit(status)
+}
+
+struct Worker {
+    pdfium: io::Result<Pdfium>,
+    /// The most recently used comes last.
+    open: Vec<(Target, Extractor)>,
+}
+
+impl Worker {
+    fn perform(&mut self, request: Request, tell: &mut dyn FnMut(Reply)) -> Result<()> {
+        let pdfium = *self.pdfium.as_ref().map_err(|error| {
+            Error::Setup(format!(
+                "PDFium could not be loaded ({error}). Set MCP_PDF_CACHE_DIR to a writable \
+                 folder, or PDFIUM_LIB_PATH to the library."
+            ))
+        })?;
+        let Request { target, job, avoid, .. } = request;
+        if matches!(job, Job::Check) {
+            return Ok(());
+        }
+        let mut extractor = match self.open.iter().position(|(open, _)| *open == target) {
+            Some(index) => self.open.remove(index).1,
+            None => {
+                self.open.drain(..self.open.len().saturating_sub(OPEN_DOCUMENTS - 1));
+                Extractor::open(pdfium, &target)?
+            }
+        };
+        extractor.avoid(avoid);
+        match job {
+            Job::Check => {}
+            Job::Info => tell(Reply::Encoded(encode(&extractor.info()))),
+            Job::Pages(pages) => {
+                for job in &pages {
+                    let page = extractor.page(job, tell);
+                    tell(Reply::Encoded(encode(&page)));
+                }
+            }
+            Job::Ocr(job, tesseract) => {
+                let page = extractor.recognised(&job, tesseract.as_ref(), tell)?;
+                tell(Reply::Encoded(encode(&page)));
+            }
+            Job::View(job) => {
+                let picture = extractor.view(&job, tell)?;
+                tell(Reply::Picture(picture));
+            }
+        }
+        self.open.push((target, extractor));
+        Ok(())
+    }
+}

@@ -1,0 +1,131 @@
+//! At most one worker a core, started on demand, lent in order of arrival, and ended when idle.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::message::{Reply, Request};
+use super::process::{Process, TICK};
+use crate::call::{Call, cores};
+use crate::error::{Error, Fault};
+use crate::lock;
+use crate::page::PageNumber;
+use crate::source::Identity;
+
+/// Why a job did not finish.
+#[derive(Debug)]
+pub(crate) enum Stop {
+    /// The worker died, on this page if it had started one.
+    Died(Fault, Option<PageNumber>),
+    Failed(Error),
+}
+
+pub(crate) struct Pool {
+    command: Vec<OsString>,
+    idle_time: Duration,
+    state: Arc<Mutex<State>>,
+    freed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    idle: Vec<Idle>,
+    busy: usize,
+    /// Those waiting, in the order of service: whether in the background, then ticket.
+    queue: BTreeSet<(bool, u64)>,
+    tickets: u64,
+    reaping: bool,
+}
+
+struct Idle {
+    process: Process,
+    since: Instant,
+    /// The file that it has open, for which it is quicker than another worker.
+    file: Identity,
+}
+
+impl Pool {
+    pub fn new(command: Vec<OsString>, idle_time: Duration) -> Self {
+        Self { command, idle_time, state: Arc::default(), freed: Condvar::new() }
+    }
+
+    /// Has a worker do a job, a new worker if `fresh`, and passes on what it says.
+    pub fn run(
+        &self,
+        request: &Request,
+        fresh: bool,
+        call: &Call,
+        hear: &mut dyn FnMut(Reply),
+    ) -> Result<(), Stop> {
+        let file = request.target.source.identity;
+        let mut loan = self.borrow(file, call).map_err(Stop::Failed)?;
+        let mut process = match loan.process.take().filter(|_| !fresh) {
+            Some(process) => process,
+            None => Process::start(&self.command).map_err(Stop::Failed)?,
+        };
+        let result = process.run(request, call, hear)?;
+        loan.process = Some(process);
+        result.map_err(Stop::Failed)
+    }
+
+    fn borrow(&self, file: Identity, call: &Call) -> Result<Loan<'_>, Error> {
+        // Background work leaves a worker free, so that a read never waits for it.
+        let most = if call.background { (cores() - 1).max(1) } else { cores() };
+        let mut state = lock(&self.state);
+        state.tickets += 1;
+        let place = (call.background, state.tickets);
+        state.queue.insert(place);
+        let mut over = call.is_over();
+        while !over && (state.queue.first() != Some(&place) || state.busy >= most) {
+            state = self.freed.wait_timeout(state, TICK).unwrap_or_else(PoisonError::into_inner).0;
+            over = call.is_over();
+        }
+        state.queue.remove(&place);
+        self.freed.notify_all();
+        if over {
+            return Err(Error::OutOfTime);
+        }
+        state.busy += 1;
+        let ready = state.idle.iter().rposition(|idle| idle.file == file);
+        let chosen = ready.or((!state.idle.is_empty()).then_some(0));
+        Ok(Loan { pool: self, process: chosen.map(|index| state.idle.remove(index).process), file })
+    }
+}
+
+/// The right to run one worker, given back when dropped, with the worker if it is still sound.
+struct Loan<'a> {
+    pool: &'a Pool,
+    process: Option<Process>,
+    file: Identity,
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        let mut state = lock(&self.pool.state);
+        state.busy -= 1;
+        if let Some(process) = self.process.take() {
+            state.idle.push(Idle { process, since: Instant::now(), file: self.file });
+            if !std::mem::replace(&mut state.reaping, true) {
+                let (state, idle_time) = (Arc::downgrade(&self.pool.state), self.pool.idle_time);
+                thread::spawn(move || reap(&state, idle_time));
+            }
+        }
+        self.pool.freed.notify_all();
+    }
+}
+
+/// Ends workers that have been idle for too long, until there are none.
+fn reap(state: &Weak<Mutex<State>>, idle_time: Duration) {
+    loop {
+        thread::sleep(idle_time / 4);
+        let Some(state) = state.upgrade() else { return };
+        let mut state = lock(&state);
+        state.idle.retain(|idle| idle.since.elapsed() < idle_time);
+        if state.idle.is_empty() {
+            state.reaping = false;
+            return;
+        }
+    }
+}
