@@ -62,7 +62,7 @@ fn phrases<'a, 'b>(lines: &'a [Line<'b>]) -> impl Iterator<Item = &'a Phrase<'b>
 }
 
 /// The places where less text stands than to either side, and more lines have a gap than text.
-pub fn gutters(lines: &[Line]) -> Vec<Divide> {
+fn gutters(lines: &[Line]) -> Vec<Divide> {
     // Each step is a position, and how the cost of a divide and the count of gaps change there.
     let mut steps: Vec<(f32, isize, isize)> = Vec::new();
     for line in lines {

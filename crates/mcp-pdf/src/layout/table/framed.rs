@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::aligned;
 use super::draft::{Draft, Evidence};
 use super::edges::{self, Edges, REACH};
 use super::frames::{self, Band, TALLEST_GAP};
 use super::phrases::{self, Line, Phrase};
+use super::{aligned, prose};
 use crate::geometry::Rect;
 
 /// The most white, in font sizes, that a band with only a label has in a table.
@@ -90,7 +90,10 @@ fn holds(band: &Band, free: &[Phrase], edges: &Edges) -> Holds {
     let juts = |line: &Line| line.area.width() - line.area.overlap_x(&area) > 2.0 * line.size;
     let prose = |line: &Line| {
         let phrase = &line.phrases[0];
-        phrase.is_long() && phrase.area.width() > 0.7 * area.width() && line.phrases.len() == 1
+        phrase.is_long()
+            && phrase.area.width() > 0.7 * area.width()
+            && line.phrases.len() == 1
+            && phrase.area.left < area.left + 0.1 * area.width()
     };
     let divided = lines.iter().filter(|line| line.phrases.len() > 1).count();
     if lines.iter().any(|line| line.is_caption() || juts(line))
@@ -104,8 +107,8 @@ fn holds(band: &Band, free: &[Phrase], edges: &Edges) -> Holds {
             line.phrases.len() == 1 && line.area.left < fullest.phrases[0].area.right
         });
         if loose
-            || labels.count() > 2 * divided + 2
-            || !aligned::page_gutters(&lines).is_empty() && lines.len() > 12
+            || labels.count() > divided + 2
+            || lines.len() > 12 && prose::is_in_columns(&lines, edges)
         {
             Holds::Other
         } else {

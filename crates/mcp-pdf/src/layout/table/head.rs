@@ -78,12 +78,16 @@ pub fn widen(placed: &mut Placed, count: usize) {
                 entry.columns.start == 0 || share.len() > 1 && is_centred(placed, entry, share)
             });
         let wide = |(entry, share): (&Entry, &Range<usize>)| {
+            let goes_on = placed.lines[index + 1].iter().any(|below| {
+                below.phrase.lines_up(&entry.phrase)
+                    && (entry.phrase.ends_midway() || below.phrase.starts_midway())
+            });
             let centred = || {
                 let (left, right) = placed.extents[entry.columns.start];
                 let astray = !(left..right).contains(&entry.phrase.area.centre().0);
                 let higher = line.len() == 1
                     && placed.lines[index + 1].iter().filter(|it| it.columns.len() > 1).count() > 1;
-                (tiled || astray || higher || entry.columns.len() > 1)
+                (!goes_on && (tiled || astray || higher || entry.columns.len() > 1))
                     .then(|| centred(placed, entry, share))?
             };
             let open = |columns: &Range<usize>| {

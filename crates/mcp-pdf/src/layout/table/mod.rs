@@ -14,6 +14,7 @@ mod frames;
 mod head;
 mod phrases;
 mod placed;
+mod prose;
 mod rows;
 mod verdict;
 mod wording;
@@ -84,7 +85,7 @@ pub fn find(words: &[Word], graphics: &Graphics, page: Rect) -> Vec<Grid> {
             free.retain(|phrase| !taken[phrase.indices[0]]);
         }
     }
-    for lines in aligned::runs(&phrases::lines(free)) {
+    for lines in aligned::runs(&phrases::lines(free), &edges) {
         keep(Draft::new(lines, None, &edges, Evidence::Alignment), &mut taken);
     }
     grids.sort_by(|a, b| a.area.top.total_cmp(&b.area.top));

@@ -15,6 +15,8 @@ const WIDEST_DIGIT_SPACE: f32 = 0.4;
 const WIDEST_TAB: f32 = 3.0;
 /// Middles this close, in font sizes, are on one line.
 const SAME_LINE: f32 = 0.35;
+/// Middles this close are side by side: half of the pitch of lines, or less.
+pub const STAGGERED: f32 = 0.78;
 /// A phrase this many font sizes wide, of several words, may be a line of prose.
 const PROSE_WIDTH: f32 = 11.0;
 
@@ -107,8 +109,14 @@ impl<'a> Phrase<'a> {
     /// Whether it ends where no sentence or name can.
     pub fn ends_midway(&self) -> bool {
         let last = self.last().text;
-        last.len() > 1 && last.ends_with([',', '-', '/', '\u{2}', '\u{AD}'])
+        last.len() > 1 && last.ends_with([',', '-', '–', '/', '\u{2}', '\u{AD}'])
             || matches!(last, "of" | "and" | "or" | "the" | "for" | "in" | "to" | "with" | "&")
+    }
+
+    /// Whether it has the same side or middle as another, as lines of one cell do.
+    pub fn lines_up(&self, other: &Self) -> bool {
+        let (left, right) = (self.area.left - other.area.left, self.area.right - other.area.right);
+        [left, right, (left + right) / 2.0].iter().any(|offset| offset.abs() < self.size / 2.0)
     }
 
     /// Whether all of it is bold.
@@ -210,9 +218,23 @@ pub fn lines<'a>(phrases: impl IntoIterator<Item = Phrase<'a>>) -> Vec<Line<'a>>
             _ => lines.push(Line { phrases: vec![phrase], area, middle, size }),
         }
     }
-    for line in &mut lines {
-        line.phrases.sort_by(|a, b| a.area.left.total_cmp(&b.area.left));
-    }
+    let by_left = |a: &Phrase, b: &Phrase| a.area.left.total_cmp(&b.area.left);
+    lines.iter_mut().for_each(|line| line.phrases.sort_by(by_left));
+    // A cell that is centred beside two lines of another joins the upper one.
+    lines.dedup_by(|below, above| {
+        let fits = |it: &Phrase| {
+            let next = above.phrases.partition_point(|other| other.area.right <= it.area.left);
+            above.phrases.get(next).is_none_or(|next| next.area.left >= it.area.right)
+        };
+        let joins = below.middle - above.middle < STAGGERED * above.size.min(below.size)
+            && below.phrases.iter().all(fits);
+        if joins {
+            above.phrases.append(&mut below.phrases);
+            above.phrases.sort_by(by_left);
+            (above.area, above.size) = (above.area.union(&below.area), above.size.max(below.size));
+        }
+        joins
+    });
     lines
 }
 

@@ -48,7 +48,17 @@ impl<'a> Placed<'a> {
             }
         }
         for line in &draft.lines {
-            let entries = line.phrases.iter().flat_map(|&phrase| placed.parted(phrase)).collect();
+            let mut entries: Vec<_> =
+                line.phrases.iter().flat_map(|&phrase| placed.parted(phrase)).collect();
+            // Heads that are aligned otherwise than their figures jut into the next column.
+            let first = entries[0].columns.start;
+            let near = entries
+                .iter()
+                .zip(first..)
+                .all(|(it, at)| it.columns.start <= at + 1 && at <= it.columns.end);
+            if first + entries.len() == placed.width() && near {
+                entries.iter_mut().zip(first..).for_each(|(entry, at)| entry.columns = at..at + 1);
+            }
             placed.lines.push(entries);
         }
         placed

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use super::phrases::STAGGERED;
 use super::placed::{Entry, Placed};
 use super::wording;
 
 /// Lines further apart than the closest ones by this many font sizes have padding between them.
-const PADDING: f32 = 0.3;
-/// Lines with middles closer than this are level: one is centred beside two wrapped ones.
-const STAGGERED: f32 = 0.8;
+const PADDING: f32 = 0.18;
+
 /// The most white between the lines of one cell.
 const LOOSEST: f32 = 0.75;
 /// The width of a space.
@@ -25,14 +25,49 @@ enum Start {
     Sure,
 }
 
+/// How a table's lines are spaced.
+struct Spacing {
+    /// For each column, the most white that the lines of one cell have between them.
+    leading: Vec<f32>,
+    /// Whether rows have more white between them than that, so that close lines are one row.
+    padded: bool,
+    /// Whether its labels start with capitals, so that a small letter shows that one goes on.
+    cased: bool,
+}
+
+impl Spacing {
+    fn of(placed: &Placed, head: usize) -> Self {
+        let leading = leading(placed);
+        let opens = |&at: &usize| matches!(&placed.lines[at][..], [label, _, ..] if label.columns.start == 0 && !label.phrase.starts_midway());
+        let openers = (head + 1..placed.lines.len()).filter(opens);
+        let apart = openers.clone().filter(|&at| pitch(placed, at) - 1.0 > leading[0]).count();
+        let openers = openers.count();
+        let labelled = placed.lines[head..]
+            .iter()
+            .skip(1)
+            .filter(|it| it.len() > 1 && it[0].columns.start == 0);
+        Self {
+            padded: apart >= 2 && apart * 4 >= openers * 3,
+            cased: (openers + 1) * 5 >= labelled.count() * 2,
+            leading,
+        }
+    }
+}
+
+/// How far the line `at` is below the one before, in font sizes.
+fn pitch(placed: &Placed, at: usize) -> f32 {
+    let (above, line) = (&placed.draft.lines[at - 1], &placed.draft.lines[at]);
+    (line.middle - above.middle) / line.size.max(above.size)
+}
+
 /// The lines of each row. The first `head` lines are the column heads.
 pub fn find(placed: &Placed, head: usize) -> Vec<Range<usize>> {
     let count = placed.lines.len();
     let floored = |at: usize| (0..placed.width()).any(|column| placed.is_floored(at, column));
     let tops: Vec<_> =
         (head..count).filter(|&at| at == head || floored(at)).chain([count]).collect();
-    let leading = leading(placed);
-    let bands = tops.windows(2).map(|pair| (pair[0], starts(placed, pair[0]..pair[1], &leading)));
+    let spacing = Spacing::of(placed, head);
+    let bands = tops.windows(2).map(|pair| (pair[0], starts(placed, pair[0]..pair[1], &spacing)));
     let bands: Vec<_> = bands.collect();
     // Where floors part most rows, it takes more to part a row without one.
     let whole = bands.iter().filter(|(_, starts)| starts.iter().all(|&it| it == Start::No)).count();
@@ -62,7 +97,10 @@ fn head_rows(placed: &Placed, head: usize, floored: impl Fn(usize) -> bool) -> V
         let mut spanning = row.filter(|above| above.columns.len() > 1);
         let divides = |above: &Entry| {
             let under = |entry: &&Entry| above.columns.contains(&entry.columns.start);
-            placed.lines[at].iter().filter(under).count() > 1
+            let mut under = placed.lines[at].iter().filter(under);
+            under.next().is_some_and(|first| {
+                under.next().is_some() || !first.phrase.lines_up(&above.phrase)
+            })
         };
         if at == 0
             || floored(at)
@@ -105,12 +143,12 @@ fn white(above: &Entry, below: &Entry) -> f32 {
 }
 
 /// How each line of a band but the first stands to the row above it.
-fn starts(placed: &Placed, band: Range<usize>, leading: &[f32]) -> Vec<Start> {
+fn starts(placed: &Placed, band: Range<usize>, spacing: &Spacing) -> Vec<Start> {
     let mut row: Vec<Option<&Entry>> = vec![None; placed.width()];
     let mut starts = Vec::new();
     for at in band.clone() {
         if at > band.start {
-            let start = start(placed, &row, at, leading);
+            let start = start(placed, &row, at, spacing);
             if start > Start::No {
                 row.fill(None);
             }
@@ -124,7 +162,8 @@ fn starts(placed: &Placed, band: Range<usize>, leading: &[f32]) -> Vec<Start> {
 }
 
 /// How the line `at` stands to a row, given as the last entry in each column.
-fn start(placed: &Placed, row: &[Option<&Entry>], at: usize, leading: &[f32]) -> Start {
+fn start(placed: &Placed, row: &[Option<&Entry>], at: usize, spacing: &Spacing) -> Start {
+    let leading = &spacing.leading;
     let (line, lines) = (&placed.lines[at], &placed.draft.lines);
     let pairs = || line.iter().filter_map(|entry| Some((row[entry.columns.start]?, entry)));
     let labelled = line[0].columns.start == 0;
@@ -140,9 +179,7 @@ fn start(placed: &Placed, row: &[Option<&Entry>], at: usize, leading: &[f32]) ->
             || figures >= 3 && !line[0].phrase.starts_midway();
         return if sure { Start::Sure } else { Start::Likely };
     }
-    let pitch = |at: usize| {
-        (lines[at].middle - lines[at - 1].middle) / lines[at].size.max(lines[at - 1].size)
-    };
+    let pitch = |at: usize| pitch(placed, at);
     let is_apart =
         |above: &Entry, below: &Entry| white(above, below) > leading[below.columns.start];
     let apart = pairs().filter(|&(above, below)| is_apart(above, below)).count();
@@ -174,6 +211,7 @@ fn start(placed: &Placed, row: &[Option<&Entry>], at: usize, leading: &[f32]) ->
                 || apart * 2 > stacked
         }
         Some(label) if is_apart(label, &line[0]) => true,
+        Some(_) if spacing.padded && apart == 0 => false,
         Some(label) if stacked == 1 => {
             let hangs = line[0].phrase.starts_midway()
                 && (line.len() == 1 || filled == 1)
@@ -182,7 +220,10 @@ fn start(placed: &Placed, row: &[Option<&Entry>], at: usize, leading: &[f32]) ->
             // A label after a row of figures more likely heads the next rows or starts one.
             let opens = match (filled, line.len()) {
                 (2.., 1) => opens_row(placed, at),
-                (1, 2..) => is_heading(placed, at - 1),
+                (1, 2..) => {
+                    line[0].phrase.area.left < label.phrase.area.left + 1.0
+                        || is_heading(placed, at - 1)
+                }
                 _ => false,
             };
             !hangs && (wrapped == 0 || opens && !midway)
@@ -194,9 +235,13 @@ fn start(placed: &Placed, row: &[Option<&Entry>], at: usize, leading: &[f32]) ->
             let flows = |(above, below): (&Entry, &Entry)| {
                 above.phrase.is_long() && is_midway(above, below) && wraps(placed, above, below)
             };
-            let cased = label.phrase.first().text.starts_with(char::is_uppercase)
+            let cased = !label.phrase.first().text.starts_with(char::is_lowercase)
                 || pairs().any(|(above, _)| above.phrase.ends_midway());
-            !(wrapped == stacked && prose && (midway && cased || line.len() < filled)
+            let broken = spacing.cased
+                && label.phrase.first().text.starts_with(char::is_uppercase)
+                && pairs().all(|(above, below)| is_midway(above, below));
+            !(broken
+                || wrapped == stacked && prose && (midway && cased || line.len() < filled)
                 || cased && pairs().any(flows) && line.len() < filled)
         }
     };

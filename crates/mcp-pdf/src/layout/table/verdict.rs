@@ -48,7 +48,7 @@ impl Case<'_> {
             return true;
         }
         if evidence == Evidence::Floors {
-            return full * 3 >= rows
+            return full * 2 >= rows
                 && !(self.ruling.head == 0 && (self.is_code() || self.is_list()));
         }
         if full * 2 < rows
@@ -139,7 +139,8 @@ impl Case<'_> {
         // A table may have a slanted line or bars in it, or stand right by a chart.
         let solid = |chart: &Rect| {
             let most = draft.evidence > Evidence::Alignment && area.area() > 0.4 * chart.area();
-            self.filled() > 0.75
+            ink > 0.06
+                && self.filled() > 0.75
                 && (most || self.ruling.rows.len() >= 4 && self.figure_columns() > 1)
         };
         let within = |chart: &&Rect| chart.shared_area(&area) > 0.5 * area.area().min(chart.area());
@@ -147,18 +148,23 @@ impl Case<'_> {
         let placed = self.ruling.placed;
         let floored =
             |row: &&Range<usize>| (0..placed.width()).all(|at| placed.is_floored(row.start, at));
-        let diagram = ink < 0.04 && share(self.ruling.rows.iter(), floored) < 0.7
+        let sparse = ink < 0.04
+            || ink < 0.1
+                && (self.filled() < 0.7 || !self.is_aligned())
+                && self.figure_columns() < 2;
+        let diagram = sparse && share(self.ruling.rows.iter(), floored) < 0.7
             || ink < 0.12 && self.is_formula() && self.filled() < 0.7;
         scaled || diagram || self.charts.iter().filter(within).any(|chart| !solid(chart))
     }
 
-    /// Whether it is justified prose whose stretched spaces happen to line up.
+    /// Whether it is prose: in columns, or justified with stretched spaces that line up.
     fn is_prose(&self) -> bool {
         let placed = self.ruling.placed;
         let gaps = placed.draft.lines.iter().flat_map(|line| line.phrases.windows(2));
         let phrases = self.slots.iter().flat_map(|slot| &slot.phrases);
         share(gaps, |pair| pair[1].area.left - pair[0].area.right < 1.6 * placed.draft.size) > 0.7
             && share(phrases, |phrase| phrase.starts_midway()) > 0.35
+            || share(self.column(0), |phrase| phrase.is_long() && phrase.starts_midway()) > 0.4
     }
 
     /// Whether it is titles with page numbers that never fall.
@@ -231,7 +237,20 @@ impl Case<'_> {
         let symbols = self.share(|word| word.text.chars().any(wording::is_mathematical));
         let short =
             self.share(|word| word.text.chars().count() <= 2 && !wording::is_figure(word.text));
-        symbols > 0.15 || symbols > 0.03 && short > 0.4
+        let numbered = |it: &Phrase| {
+            it.indices.len() == 1
+                && it.first().text.starts_with('(')
+                && wording::is_ordinal(it.first().text)
+        };
+        symbols > 0.0
+            && self
+                .slots
+                .iter()
+                .filter(|it| it.columns.end == self.ruling.placed.width())
+                .flat_map(|it| &it.phrases)
+                .any(numbered)
+            || symbols > 0.15
+            || symbols > 0.03 && short > 0.4
     }
 
     /// Whether it is one list that is set in columns, each in alphabetical order.
