@@ -131,6 +131,7 @@ impl Case<'_> {
     fn is_chart(&self) -> bool {
         let draft = self.ruling.placed.draft;
         let area = draft.area;
+        let ink = self.words().map(|word| word.area.area()).sum::<f32>() / area.area();
         let ticks =
             self.column(0).map(|it| it.first().text.replace([',', '%', '$'], "").parse().ok());
         let ticks: Vec<f32> = ticks.flatten().collect();
@@ -144,7 +145,7 @@ impl Case<'_> {
                 && (most || self.ruling.rows.len() >= 4 && self.figure_columns() > 1)
         };
         let within = |chart: &&Rect| chart.shared_area(&area) > 0.5 * area.area().min(chart.area());
-        let ink = self.words().map(|word| word.area.area()).sum::<f32>() / area.area();
+
         let placed = self.ruling.placed;
         let floored =
             |row: &&Range<usize>| (0..placed.width()).all(|at| placed.is_floored(row.start, at));
