@@ -89,7 +89,7 @@ pub fn round_trip(server: &Contender, era: Era, bytes: usize, calls: usize) -> f
 
 pub fn start_up(server: &Contender) -> f64 {
     let start = Instant::now();
-    let session = Session::open(server, Era::Modern);
+    let session = Session::open(server, Era::Legacy);
     let seconds = start.elapsed().as_secs_f64();
     session.close();
     seconds

@@ -9,7 +9,8 @@ use super::{Connection, Incoming};
 use crate::handler::ask::Capabilities;
 use crate::handler::context::{Client, Origin};
 use crate::wire::json::{Object, clip};
-use crate::wire::jsonrpc::{Request, RpcError, code};
+use crate::wire::jsonrpc::{RpcError, code};
+use crate::wire::message::Request;
 use crate::wire::revision::meta;
 use crate::{Level, Revision};
 
@@ -20,9 +21,10 @@ impl Request<'_> {
         self.method == "initialize" && self.params.raw("protocolVersion").is_some()
     }
 
-    /// Whether this stands alone, given its `_meta` and the revision that its transport names.
-    pub fn is_modern(&self, meta: &Object, named: Option<Revision>) -> bool {
-        let declared = meta.raw(meta::VERSION).is_some() || named.is_some_and(Revision::is_modern);
+    /// Whether this stands alone, given the revision that its transport names.
+    pub fn is_modern(&self, named: Option<Revision>) -> bool {
+        let declared =
+            self.meta.raw(meta::VERSION).is_some() || named.is_some_and(Revision::is_modern);
         !self.is_handshake() && (declared || self.method == "server/discover")
     }
 }
@@ -45,9 +47,8 @@ impl Connection {
         request: &'a Request<'a>,
         origin: &'a Origin,
     ) -> Result<Incoming<'a>, RpcError> {
-        let meta = request.params.object("_meta")?;
-        let client = if request.is_modern(&meta, origin.revision) {
-            modern(&meta)?
+        let client = if request.is_modern(origin.revision) {
+            modern(&request.meta)?
         } else if request.method == "initialize" {
             let revision = Revision::negotiate(&request.params.text("protocolVersion")?);
             legacy(revision, Capabilities::read(&request.params.object("capabilities")?, revision)?)
@@ -63,7 +64,7 @@ impl Connection {
             })?;
             legacy(revision, Capabilities::default())
         };
-        Ok(Incoming { request, meta, client, origin })
+        Ok(Incoming { request, client, origin })
     }
 }
 

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::methods::Finish;
 use super::{Connection, Incoming, Step, Ticket, rounds};
+use crate::handler::ask::Capabilities;
 use crate::server::call::{Call, Target, contained};
 use crate::server::entry::{Entry, Kind};
 use crate::wire::json::{Object, clip};
@@ -22,15 +23,11 @@ impl Connection {
         self: &Arc<Self>,
         method: &'static str,
         kind: Kind,
+        arguments: Value,
         incoming: &Incoming,
     ) -> Result<Step, RpcError> {
-        let params = &incoming.request.params;
-        let entry = self.find(kind, &params.text("name")?)?;
-        let arguments = params.raw("arguments").map_or("{}", |arguments| arguments.get());
-        if !arguments.starts_with('{') {
-            return Err(RpcError::invalid_params("`arguments` must be an object"));
-        }
-        self.start(Target { method, entry, uri: None, completer: None }, arguments.into(), incoming)
+        let entry = self.find(kind, &incoming.request.params.text("name")?)?;
+        self.start(Target { method, entry, uri: None, completer: None }, arguments, incoming)
     }
 
     pub(super) fn read(self: &Arc<Self>, incoming: &Incoming) -> Result<Step, RpcError> {
@@ -39,7 +36,7 @@ impl Connection {
         let (entry, variables) = found.ok_or_else(|| not_found(&uri, incoming.client.revision))?;
         let target =
             Target { method: "resources/read", entry, uri: Some(uri.into()), completer: None };
-        self.start(target, Value::from(variables).to_string(), incoming)
+        self.start(target, variables.into(), incoming)
     }
 
     pub(super) fn complete(self: &Arc<Self>, incoming: &Incoming) -> Result<Step, RpcError> {
@@ -59,7 +56,7 @@ impl Connection {
         let completer = Some(entry.completer(&argument.text("name")?));
         self.start(
             Target { method: "completion/complete", entry, uri: None, completer },
-            typed.to_string(),
+            typed,
             incoming,
         )
     }
@@ -73,18 +70,19 @@ impl Connection {
     fn start(
         self: &Arc<Self>,
         target: Target,
-        arguments: String,
+        arguments: Value,
         incoming: &Incoming,
     ) -> Result<Step, RpcError> {
         let place = self.server.0.slots.admit(incoming.request.size)?;
-        let job = Job { ticket: self.open(incoming)?, target, arguments };
+        let mut job = Job { ticket: self.open(incoming)?, target, arguments };
         if incoming.client.revision.is_modern() {
             rounds::resume(&job, &incoming.request.params)?;
         }
         Ok(Step::start(async move {
             let _place = place;
-            let outcome = contained(&job.ticket.context, job.run()).await;
-            job.ticket.context.finish().then(|| job.reply(outcome))
+            let context = job.ticket.context.clone();
+            let outcome = contained(&context, job.run()).await;
+            context.finish().then(|| job.reply(outcome))
         }))
     }
 }
@@ -92,17 +90,11 @@ impl Connection {
 pub(super) struct Job {
     pub ticket: Ticket,
     pub target: Target,
-    /// Kept as text, which is compact while the job is queued and can be read again each round.
-    arguments: String,
+    pub arguments: Value,
 }
 
 impl Job {
-    pub fn arguments(&self) -> Result<Value> {
-        serde_json::from_str(&self.arguments)
-            .map_err(|error| Error::invalid_arguments(format_args!("Invalid arguments: {error}.")))
-    }
-
-    async fn run(&self) -> Result<Output> {
+    async fn run(&mut self) -> Result<Output> {
         for _ in 0..MAX_ROUNDS {
             match self.run_once().await {
                 Err(error)
@@ -117,16 +109,15 @@ impl Job {
         Err(Error::new(format_args!("The handler still had questions after {MAX_ROUNDS} rounds")))
     }
 
-    async fn run_once(&self) -> Result<Output> {
+    async fn run_once(&mut self) -> Result<Output> {
         let context = &self.ticket.context;
         let settings = &context.server().0;
         context.0.origin.outbox.room().await;
         let _slot = settings.slots.running.acquire().await?;
-        let call = Call {
-            target: self.target.clone(),
-            arguments: self.arguments()?,
-            context: context.clone(),
-        };
+        // They are needed again only after a question, which not every client can be asked.
+        let may_ask = context.0.client.capabilities != Capabilities::default();
+        let arguments = if may_ask { self.arguments.clone() } else { self.arguments.take() };
+        let call = Call { target: self.target.clone(), arguments, context: context.clone() };
         match &settings.hook {
             Some(hook) => hook(call).await,
             None => call.run().await,

@@ -12,7 +12,8 @@ use crate::Revision;
 use crate::handler::context::Origin;
 use crate::server::changes::List;
 use crate::server::entry::Kind;
-use crate::wire::jsonrpc::{Id, Reply, Request, RpcError};
+use crate::wire::jsonrpc::{Id, Reply, RpcError};
+use crate::wire::message::Request;
 
 /// What the modern era says about a result.
 #[derive(Clone, Copy)]
@@ -46,6 +47,7 @@ impl Connection {
     pub(super) fn request(
         self: &Arc<Self>,
         request: &Request,
+        arguments: Value,
         origin: &Origin,
     ) -> Result<Step, RpcError> {
         let Request { id, method, params, .. } = request;
@@ -57,8 +59,8 @@ impl Connection {
         let cacheable = Finish::Cacheable(self.server.0.cache_ttl);
         let (result, finish) = match &**method {
             _ if !revision.has_method(method) => return Err(RpcError::unknown_method(method)),
-            "tools/call" => return self.call("tools/call", Kind::Tool, &incoming),
-            "prompts/get" => return self.call("prompts/get", Kind::Prompt, &incoming),
+            "tools/call" => return self.call("tools/call", Kind::Tool, arguments, &incoming),
+            "prompts/get" => return self.call("prompts/get", Kind::Prompt, arguments, &incoming),
             "resources/read" => return self.read(&incoming),
             "completion/complete" => return self.complete(&incoming),
             "subscriptions/listen" => return self.listen(&incoming),

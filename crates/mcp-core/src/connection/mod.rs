@@ -18,9 +18,10 @@ use tokio_util::sync::CancellationToken;
 use crate::handler::context::{Client, Origin, Shared};
 use crate::server::changes::Listener;
 use crate::wire::json::Object;
-use crate::wire::jsonrpc::{Answer, Id, Message, Reply, Request, RpcError};
+use crate::wire::jsonrpc::{Id, Reply, RpcError};
+use crate::wire::message::{Answer, Message, Request};
 use crate::wire::outbox::Outbox;
-use crate::wire::revision::Feature;
+use crate::wire::revision::{Feature, meta};
 use crate::{BoxFuture, Context, Server, lock};
 
 pub(crate) struct Connection {
@@ -65,7 +66,7 @@ impl Step {
 /// A request whose terms are settled.
 struct Incoming<'a> {
     request: &'a Request<'a>,
-    meta: Object<'a>,
+
     client: Client,
     origin: &'a Origin,
 }
@@ -105,9 +106,10 @@ impl Connection {
 
     pub fn receive(self: &Arc<Self>, message: Message, origin: &Origin) -> Step {
         match message {
-            Message::Request(request) => {
+            Message::Request(mut request) => {
+                let arguments = request.arguments.take();
                 let refuse = |error| Step::Done(Some(Reply::error(Some(&request.id), &error)));
-                return self.request(&request, origin).unwrap_or_else(refuse);
+                return self.request(&request, arguments, origin).unwrap_or_else(refuse);
             }
             Message::Batch(members) => return self.batch(&members, origin),
             Message::Invalid(reply) => return Step::Done(Some(reply)),
@@ -175,12 +177,14 @@ impl Connection {
 
     /// Puts a request among those in flight, where a cancellation can find it.
     fn open(self: &Arc<Self>, incoming: &Incoming) -> Result<Ticket, RpcError> {
-        let Incoming { request: Request { id, params, .. }, meta, client, origin } = incoming;
+        let Incoming { request: Request { id, meta, .. }, client, origin } = incoming;
+        let kept =
+            meta.iter().filter(|(key, _)| ![meta::VERSION, meta::CAPABILITIES].contains(key));
         let context = Context(Arc::new(Shared {
             server: self.server.clone(),
             client: *client,
             origin: (*origin).clone(),
-            meta: params.raw("_meta").map(ToOwned::to_owned),
+            meta: kept.map(|(key, value)| (key.into(), value.to_owned())).collect(),
             progress_token: meta.optional("progressToken")?,
             cancellation: CancellationToken::new(),
             state: Mutex::default(),

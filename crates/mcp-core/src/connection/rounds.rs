@@ -18,7 +18,8 @@ use super::Ticket;
 use super::job::Job;
 use crate::handler::ask::Question;
 use crate::wire::json::{self, Object};
-use crate::wire::jsonrpc::{self, Answer, Id, RpcError};
+use crate::wire::jsonrpc::{self, Id, RpcError};
+use crate::wire::message::Answer;
 
 /// Gives a modern request the answers that came with it.
 pub(super) fn resume(job: &Job, params: &Object) -> Result<(), RpcError> {
@@ -60,8 +61,7 @@ fn unseal(job: &Job, state: &str) -> Option<Map<String, Value>> {
 
 fn digest(job: &Job, payload: &str) -> String {
     let subject = job.ticket.context.caller().map(|caller| &caller.subject);
-    let mut bound =
-        json!([job.target.method, job.target.name(), job.arguments().ok(), subject, payload]);
+    let mut bound = json!([job.target.method, job.target.name(), job.arguments, subject, payload]);
     bound.sort_all_objects();
     BASE64.encode(hmac_sha256::Hash::hash(&json::to_bytes(&bound)))
 }

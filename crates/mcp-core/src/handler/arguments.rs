@@ -101,7 +101,7 @@ fn is_closed(schema: &Value) -> bool {
 }
 
 /// The value in the schema's type, where it came in another and nothing is lost.
-fn coerce(value: &Value, schema: &Value) -> Option<Value> {
+pub(crate) fn coerce(value: &Value, schema: &Value) -> Option<Value> {
     /// Up to here, every integer has a float of its own.
     const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
     match (schema["type"].as_str()?, value) {

@@ -15,7 +15,8 @@ use super::context::Context;
 use super::error::{Error, ErrorKind, Result};
 use super::{arguments, schema};
 use crate::wire::json::{Object, clip};
-use crate::wire::jsonrpc::{Answer, RpcError};
+use crate::wire::jsonrpc::RpcError;
+use crate::wire::message::Answer;
 use crate::wire::revision::{Feature, Revision};
 
 /// Something that a client may be able to answer.
@@ -48,7 +49,7 @@ impl Capability {
 }
 
 /// Which of them a client declared.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Capabilities([bool; 5]);
 
 impl Capabilities {

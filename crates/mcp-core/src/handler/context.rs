@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::ask::{Capabilities, Dialogue};
 use crate::server::changes::Listener;
-use crate::wire::json::Object;
+
 use crate::wire::jsonrpc::{Id, notification};
 use crate::wire::outbox::Outbox;
 use crate::wire::revision::{Feature, Revision};
@@ -73,7 +73,7 @@ pub(crate) struct Shared {
     pub server: Server,
     pub client: Client,
     pub origin: Origin,
-    pub meta: Option<Box<RawValue>>,
+    pub meta: Vec<(String, Box<RawValue>)>,
     pub progress_token: Option<Id>,
     pub cancellation: CancellationToken,
     pub state: Mutex<State>,
@@ -155,10 +155,11 @@ impl Context {
         self.0.origin.caller.as_deref()
     }
 
-    /// A member of the request's `_meta`, such as `traceparent`.
+    /// A member of the request's `_meta`, such as `traceparent`. For the protocol version and the
+    /// capabilities, see [`Context::revision`] and [`Context::can`].
     pub fn meta(&self, key: &str) -> Option<Value> {
-        let meta: Object = serde_json::from_str(self.0.meta.as_ref()?.get()).ok()?;
-        meta.required(key).ok()
+        let (_, value) = self.0.meta.iter().rfind(|(name, _)| name == key)?;
+        serde_json::from_str(value.get()).ok()
     }
 
     /// The server, to change what it offers or to announce that a resource changed.

@@ -18,7 +18,7 @@ use crate::Server;
 use crate::connection::{Connection, Step};
 use crate::handler::context::Origin;
 use crate::wire::codec::{Line, LineCodec};
-use crate::wire::jsonrpc::Message;
+use crate::wire::message::Message;
 use crate::wire::outbox::Outbox;
 
 /// What a pipe holds on Linux.
@@ -89,9 +89,8 @@ impl Link {
         self.origin.outbox.flush();
         self.connection.closing.cancel();
         let timeout = self.connection.server.0.limits.drain_timeout;
-        if !requests.is_empty()
-            && tokio::time::timeout(timeout, finish(&mut requests)).await.is_err()
-        {
+        let is_owed = !requests.is_empty() && !self.origin.outbox.is_closed();
+        if is_owed && tokio::time::timeout(timeout, finish(&mut requests)).await.is_err() {
             self.connection.stop_requests();
             finish(&mut requests).await;
         }

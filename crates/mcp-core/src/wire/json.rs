@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{MapAccess, Visitor};
+use serde::de::{DeserializeSeed, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::jsonrpc::RpcError;
@@ -18,11 +19,8 @@ struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 pub(crate) struct Object<'a>(Vec<(Cow<'a, str>, &'a RawValue)>);
 
 impl<'a> Object<'a> {
-    /// Adds the members of `json`. Those that come before an error are kept.
-    pub fn read(&mut self, json: &'a str) -> serde_json::Result<()> {
-        let mut reader = serde_json::Deserializer::from_str(json);
-        reader.deserialize_map(self)?;
-        reader.end()
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &'a RawValue)> {
+        self.0.iter().map(|(name, value)| (&**name, *value))
     }
 
     /// The member, even if it is null. Of two with one name the last counts, as in JavaScript.
@@ -45,7 +43,13 @@ impl<'a> Object<'a> {
     }
 
     pub fn text(&self, key: &str) -> Result<Cow<'a, str>, RpcError> {
-        self.required(key).map(|Text(text)| text)
+        // A raw value is known to be valid, so a string without escapes is its own contents.
+        let quoted =
+            self.raw(key).and_then(|value| value.get().strip_prefix('"')?.strip_suffix('"'));
+        match quoted.filter(|text| !text.as_bytes().contains(&b'\\')) {
+            Some(text) => Ok(text.into()),
+            None => self.required(key).map(Cow::Owned),
+        }
     }
 
     /// The member as an object, which is empty if the member is absent.
@@ -57,26 +61,60 @@ impl<'a> Object<'a> {
 impl<'a> Deserialize<'a> for Object<'a> {
     fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
         let mut object = Self::default();
-        deserializer.deserialize_map(&mut object).map(|()| object)
+        Fill(&mut object).deserialize(deserializer).map(|()| object)
     }
 }
 
-impl<'a> Visitor<'a> for &mut Object<'a> {
+/// Something that takes an object's members one by one, and so can read some of them deeper
+/// without a second pass over their text.
+pub(crate) trait Members<'a>: Sized {
+    fn take<M: MapAccess<'a>>(&mut self, key: Cow<'a, str>, map: &mut M) -> Result<(), M::Error>;
+
+    /// Takes the members of `json`. Those that come before an error are kept.
+    fn read(&mut self, json: &'a str) -> serde_json::Result<()> {
+        let mut reader = serde_json::Deserializer::from_str(json);
+        Fill(self).deserialize(&mut reader)?;
+        reader.end()
+    }
+}
+
+impl<'a> Members<'a> for Object<'a> {
+    fn take<M: MapAccess<'a>>(&mut self, key: Cow<'a, str>, map: &mut M) -> Result<(), M::Error> {
+        map.next_value().map(|value| self.0.push((key, value)))
+    }
+}
+
+/// Hands an object's members to `T`. Null counts as an empty object.
+pub(crate) struct Fill<'t, T>(pub &'t mut T);
+
+impl<'a, T: Members<'a>> DeserializeSeed<'a> for Fill<'_, T> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'a, T: Members<'a>> Visitor<'a> for Fill<'_, T> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("an object")
     }
 
+    fn visit_unit<E>(self) -> Result<(), E> {
+        Ok(())
+    }
+
     fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<(), M::Error> {
-        while let Some((Text(key), value)) = map.next_entry()? {
-            self.0.push((key, value));
+        while let Some(Text(key)) = map.next_key()? {
+            self.0.take(key, &mut map)?;
         }
         Ok(())
     }
 }
 
-fn invalid(key: &str, error: &serde_json::Error) -> RpcError {
+pub(super) fn invalid(key: &str, error: &serde_json::Error) -> RpcError {
     // The position counts from the member's start, which would only mislead.
     let reason = error.to_string();
     let reason = reason.rsplit_once(" at line ").map_or(&*reason, |(reason, _)| reason);
@@ -108,6 +146,18 @@ pub(crate) fn nests_deeper(json: &[u8], limit: usize) -> bool {
         }
     }
     false
+}
+
+/// About how much more memory a parsed value takes than its text.
+pub(crate) fn overhead(value: &Value) -> usize {
+    /// The first node of a `BTreeMap`, which has room for eleven members.
+    const MAP_BYTES: usize = 11 * (size_of::<String>() + size_of::<Value>());
+    size_of::<Value>()
+        + match value {
+            Value::Array(items) => items.iter().map(overhead).sum(),
+            Value::Object(members) => MAP_BYTES + members.values().map(overhead).sum::<usize>(),
+            _ => 0,
+        }
 }
 
 /// Serialises one of this crate's own types.

@@ -1,18 +1,11 @@
-//! JSON-RPC 2.0: tells requests, notifications and responses apart, and writes them.
-
-use std::borrow::Cow;
+//! JSON-RPC 2.0's ids and errors, and the messages that a server writes.
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Number, Value, json};
 
-use super::json::{self, Object, clip};
-
-/// Under serde_json's own limit of 128, so that whatever is accepted here can be parsed later.
-const MAX_DEPTH: usize = 100;
-/// Each member earns a reply, so a long batch of tiny ones would multiply the input's size.
-const MAX_BATCH: usize = 256;
+use super::json::{self, clip};
 
 /// A request id or a progress token: a string or an integer.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -24,11 +17,16 @@ pub(crate) enum Id {
 
 impl<'de> Deserialize<'de> for Id {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match Value::deserialize(deserializer)? {
-            Value::Number(number) if !number.is_f64() => Ok(Self::Number(number)),
-            Value::String(text) => Ok(Self::String(text)),
-            _ => Err(D::Error::custom("expected a string or an integer")),
-        }
+        let json = <&RawValue>::deserialize(deserializer)?.get();
+        let id = if json.starts_with('"') {
+            serde_json::from_str(json).ok().map(Self::String)
+        } else {
+            serde_json::from_str(json)
+                .ok()
+                .filter(|number: &Number| !number.is_f64())
+                .map(Self::Number)
+        };
+        id.ok_or_else(|| D::Error::custom("expected a string or an integer"))
     }
 }
 
@@ -123,127 +121,4 @@ pub(crate) fn notification(method: &str, params: &Value) -> Vec<u8> {
 
 pub(crate) fn request(id: &Id, method: &str, params: &Value) -> Vec<u8> {
     json::to_bytes(&json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}))
-}
-
-pub(crate) struct Request<'a> {
-    pub id: Id,
-    pub method: Cow<'a, str>,
-    pub params: Object<'a>,
-    /// The message's length in bytes.
-    pub size: usize,
-}
-
-/// The client's answer to one of the server's requests, or the message of its error.
-pub(crate) type Answer = Result<Value, String>;
-
-pub(crate) enum Message<'a> {
-    Request(Request<'a>),
-    Notification {
-        method: Cow<'a, str>,
-        params: Object<'a>,
-    },
-    Response {
-        id: Id,
-        answer: Answer,
-    },
-    Batch(Vec<&'a RawValue>),
-    /// A broken notification or response. Neither is ever answered.
-    Ignored,
-    Invalid(Reply),
-}
-
-impl<'a> Message<'a> {
-    pub fn parse(bytes: &'a [u8]) -> Self {
-        let refuse = |error| Self::unreadable(bytes, bytes, &error);
-        let Ok(text) = std::str::from_utf8(bytes) else {
-            return refuse(RpcError::new(code::PARSE, "The message is not UTF-8"));
-        };
-        if json::nests_deeper(bytes, MAX_DEPTH) {
-            let message = format!("The message nests more than {MAX_DEPTH} deep");
-            return refuse(RpcError::invalid_request(message));
-        }
-        // A file saved on Windows and piped in starts with a byte-order mark.
-        let text = text.trim_start_matches('\u{feff}').trim_ascii_start();
-        let parsed = match text.as_bytes().first() {
-            Some(b'{') => {
-                let mut envelope = Object::default();
-                envelope.read(text).map(|()| Self::classify(&envelope, text.len()))
-            }
-            Some(b'[') => serde_json::from_str(text).map(Self::batch),
-            _ => serde_json::from_str::<&RawValue>(text)
-                .map(|_| Self::invalid(None, "A message must be an object")),
-        };
-        parsed.unwrap_or_else(|error| {
-            refuse(RpcError::new(code::PARSE, format!("Bad JSON: {error}")))
-        })
-    }
-
-    /// A message longer than `limit`, of which only the two ends are known.
-    pub fn oversized(head: &[u8], tail: &[u8], limit: usize) -> Self {
-        let error = RpcError::invalid_request(format!("The message is longer than {limit} bytes"));
-        Self::unreadable(head, tail, &error)
-    }
-
-    fn batch(members: Vec<&'a RawValue>) -> Self {
-        if members.is_empty() || members.len() > MAX_BATCH {
-            return Self::invalid(None, &format!("A batch holds 1 to {MAX_BATCH} messages"));
-        }
-        Self::Batch(members)
-    }
-
-    fn classify(envelope: &Object<'a>, size: usize) -> Self {
-        let id = envelope.required::<Id>("id").ok();
-        if is_response(envelope) {
-            return id.map_or(Self::Ignored, |id| Self::Response { id, answer: answer(envelope) });
-        }
-        let Ok(method) = envelope.text("method") else {
-            return Self::invalid(id.as_ref(), "`method` must be a string");
-        };
-        let versioned = envelope.text("jsonrpc").is_ok_and(|version| version == "2.0");
-        match (id, envelope.object("params")) {
-            (None, _) if envelope.member("id").is_some() => {
-                Self::invalid(None, "`id` must be a string or an integer")
-            }
-            (None, Ok(params)) if versioned => Self::Notification { method, params },
-            (None, _) => Self::Ignored,
-            (Some(id), _) if !versioned => Self::invalid(Some(&id), "`jsonrpc` must be \"2.0\""),
-            (Some(id), Ok(params)) => Self::Request(Request { id, method, params, size }),
-            (Some(id), Err(error)) => Self::Invalid(Reply::error(Some(&id), &error)),
-        }
-    }
-
-    fn invalid(id: Option<&Id>, message: &str) -> Self {
-        Self::Invalid(Reply::error(id, &RpcError::invalid_request(message)))
-    }
-
-    /// Finds the id of a message that cannot be parsed, so that its sender need not wait in vain.
-    fn unreadable(head: &[u8], tail: &[u8], error: &RpcError) -> Self {
-        let head = String::from_utf8_lossy(head);
-        let tail = memchr::memmem::rfind(tail, b"\"id\"").map_or(&[][..], |start| &tail[start..]);
-        let tail = format!("{{{}", String::from_utf8_lossy(tail));
-        let (mut first, mut last) = (Object::default(), Object::default());
-        // Digits at the very end may be half of a number.
-        _ = first.read(head.trim_end_matches(|c: char| c.is_ascii_digit()));
-        // Only a member of the outermost object is followed by exactly one closing brace.
-        let trailing = last.read(&tail).ok().and_then(|()| last.required::<Id>("id").ok());
-        match first.required::<Id>("id").ok().or(trailing) {
-            Some(id) if is_response(&first) => {
-                Self::Response { id, answer: Err(error.message.clone()) }
-            }
-            id => Self::Invalid(Reply::error(id.as_ref(), error)),
-        }
-    }
-}
-
-fn is_response(envelope: &Object) -> bool {
-    let has = |key| envelope.member(key).is_some();
-    !has("method") && (has("result") || has("error"))
-}
-
-fn answer(envelope: &Object) -> Answer {
-    if envelope.raw("error").is_none() {
-        return envelope.required("result").map_err(|error| error.message);
-    }
-    let message = envelope.object("error").and_then(|error| error.required("message"));
-    Err(message.unwrap_or_else(|error| error.message))
 }

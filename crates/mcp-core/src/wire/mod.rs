@@ -3,5 +3,6 @@
 pub(crate) mod codec;
 pub(crate) mod json;
 pub(crate) mod jsonrpc;
+pub(crate) mod message;
 pub(crate) mod outbox;
 pub(crate) mod revision;

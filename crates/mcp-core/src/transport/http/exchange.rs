@@ -17,7 +17,8 @@ use super::response::{self, Events, Refusal, Response};
 use super::sessions::{Session, Sessions};
 use crate::connection::{Connection, Step};
 use crate::handler::context::Origin;
-use crate::wire::jsonrpc::{Id, Message, Reply, RpcError};
+use crate::wire::jsonrpc::{Id, Reply, RpcError};
+use crate::wire::message::Message;
 use crate::wire::outbox::Outbox;
 use crate::{Caller, Revision};
 
@@ -62,10 +63,10 @@ impl Exchange<'_> {
             }
             Message::Request(ref request) => {
                 let refuse = |error| Refusal::of(Some(&request.id), &error);
-                let meta = request.params.object("_meta").map_err(refuse)?;
-                let modern = request.is_modern(&meta, self.named_revision());
+
+                let modern = request.is_modern(self.named_revision());
                 if modern {
-                    headers::check_mirrors(self.headers, request, &meta, &self.settings.server)
+                    headers::check_mirrors(self.headers, request, &self.settings.server)
                         .map_err(refuse)?;
                 }
                 (Some(request.id.clone()), modern)
@@ -120,7 +121,7 @@ impl Exchange<'_> {
 
     /// Whether this is a legacy request with a session id.
     pub fn names_session(&self) -> bool {
-        self.headers.contains_key(SESSION)
+        self.headers.contains_key(&SESSION)
             && !self.named_revision().is_some_and(Revision::is_modern)
     }
 
@@ -141,7 +142,7 @@ impl Exchange<'_> {
         let mut response = response::finished(&origin.outbox, reply, false);
         if let (Some(sessions), Some(session), true) = (sessions, session, accepted) {
             let id = HeaderValue::try_from(&session.id).expect("base64 is a valid header value");
-            response.headers_mut().insert(SESSION, id);
+            response.headers_mut().insert(&SESSION, id);
             sessions.insert(session)?;
         }
         Ok(response)
@@ -156,7 +157,7 @@ impl Exchange<'_> {
         let refuse = |status, message| {
             Refusal(status, Reply::error(request, &RpcError::invalid_request(message)))
         };
-        let id = headers::text(self.headers, SESSION).ok_or_else(|| {
+        let id = headers::text(self.headers, &SESSION).ok_or_else(|| {
             refuse(StatusCode::BAD_REQUEST, "Send `initialize` first, and then its Mcp-Session-Id")
         })?;
         let session = sessions.get(id, self.caller.as_deref());
@@ -174,12 +175,12 @@ impl Exchange<'_> {
     }
 
     fn named_revision(&self) -> Option<Revision> {
-        Revision::parse(headers::text(self.headers, VERSION)?)
+        Revision::parse(headers::text(self.headers, &VERSION)?)
     }
 
     /// The header dates from 2025-06-18, so a client without it speaks the revision before.
     fn revision(&self, request: Option<&Id>) -> Result<Revision, Refusal> {
-        let Some(name) = self.headers.get(VERSION) else { return Ok(Revision::V2025_03_26) };
+        let Some(name) = self.headers.get(&VERSION) else { return Ok(Revision::V2025_03_26) };
         let unsupported =
             || RpcError::unsupported_version(&String::from_utf8_lossy(name.as_bytes()));
         self.named_revision().ok_or_else(|| Refusal::of(request, &unsupported()))

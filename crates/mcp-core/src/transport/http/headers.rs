@@ -1,9 +1,10 @@
 //! Checks a request's headers: where it comes from, and that they agree with its body.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use hyper::header::{ACCEPT, AsHeaderName, CONTENT_TYPE, HOST, ORIGIN};
+use hyper::header::{ACCEPT, AsHeaderName, CONTENT_TYPE, HOST, HeaderName, ORIGIN};
 use hyper::http::request::Parts;
 use hyper::http::uri::Authority;
 use hyper::{HeaderMap, StatusCode, Uri};
@@ -12,13 +13,17 @@ use serde_json::Value;
 use super::response::Refusal;
 use crate::Server;
 use crate::connection::era;
+use crate::handler::arguments::coerce;
 use crate::server::entry::Kind;
-use crate::wire::json::{Object, clip};
-use crate::wire::jsonrpc::{Request, RpcError};
+use crate::wire::json::clip;
+use crate::wire::jsonrpc::RpcError;
+use crate::wire::message::Request;
 use crate::wire::revision::meta;
 
-pub(super) const VERSION: &str = "mcp-protocol-version";
-pub(super) const SESSION: &str = "mcp-session-id";
+pub(super) static VERSION: HeaderName = HeaderName::from_static("mcp-protocol-version");
+pub(super) static SESSION: HeaderName = HeaderName::from_static("mcp-session-id");
+static METHOD: HeaderName = HeaderName::from_static("mcp-method");
+static NAME: HeaderName = HeaderName::from_static("mcp-name");
 const MISMATCH: i32 = -32020;
 
 pub(super) fn text(headers: &HeaderMap, name: impl AsHeaderName) -> Option<&str> {
@@ -59,24 +64,18 @@ pub(super) fn check_source(
     Ok(())
 }
 
-fn media_type(value: &str) -> &str {
-    value.split(';').next().unwrap_or_default().trim()
-}
-
 pub(super) fn is_json(headers: &HeaderMap) -> bool {
-    text(headers, CONTENT_TYPE)
-        .is_some_and(|value| media_type(value).eq_ignore_ascii_case("application/json"))
+    let media_type = text(headers, CONTENT_TYPE).and_then(|value| value.split(';').next());
+    media_type.is_some_and(|name| name.trim_ascii().eq_ignore_ascii_case("application/json"))
 }
 
 pub(super) fn accepts_events(headers: &HeaderMap) -> bool {
-    let values = headers.get_all(ACCEPT).into_iter().filter_map(|value| value.to_str().ok());
-    let mut ranges = values.flat_map(|value| value.split(',')).map(media_type);
-    let covers = |range: &str| {
-        ["text/event-stream", "text/*", "*/*"]
-            .iter()
-            .any(|wanted| range.eq_ignore_ascii_case(wanted))
+    let mut values =
+        headers.get_all(ACCEPT).into_iter().filter_map(|value| value.to_str().ok()).peekable();
+    let covers = |value: &str| {
+        ["text/event-stream", "text/*", "*/*"].iter().any(|range| value.contains(range))
     };
-    !headers.contains_key(ACCEPT) || ranges.any(covers)
+    values.peek().is_none() || values.any(covers)
 }
 
 /// A modern request repeats parts of its body in headers, for gateways to route and authorise by.
@@ -84,43 +83,43 @@ pub(super) fn accepts_events(headers: &HeaderMap) -> bool {
 pub(super) fn check_mirrors(
     headers: &HeaderMap,
     request: &Request,
-    meta: &Object,
     server: &Server,
 ) -> Result<(), RpcError> {
-    let (method, params) = (&*request.method, &request.params);
+    let Request { method, params, meta, arguments, .. } = request;
     let version = meta.text(meta::VERSION)?;
-    mirrors(headers, VERSION, &|value| value == version)?;
+    mirrors(headers, &VERSION, &|value| value == version)?;
     era::modern(meta)?;
-    mirrors(headers, "mcp-method", &|value| value == method)?;
-    let name = match method {
+    mirrors(headers, &METHOD, &|value| value == method)?;
+    let name = match &**method {
         "tools/call" | "prompts/get" => params.text("name")?,
         "resources/read" => params.text("uri")?,
         _ => return Ok(()),
     };
-    mirrors(headers, "mcp-name", &|value| decode(value).is_some_and(|value| value == name))?;
+    mirrors(headers, &NAME, &|value| decode(value).is_some_and(|value| value == name))?;
     let tool = server.catalog().get(Kind::Tool, &name).filter(|_| method == "tools/call");
-    tool.map_or(Ok(()), |tool| {
-        check_parameters(headers, &tool.schema, &|| params.object("arguments"))
-    })
+    tool.map_or(Ok(()), |tool| check_parameters(headers, &tool.schema, arguments))
 }
 
-/// Checks the arguments whose schemas have `x-mcp-header`. Most tools have none, so the arguments
-/// are not parsed until one is found.
-fn check_parameters<'a>(
+/// Checks the arguments whose schemas have `x-mcp-header`.
+fn check_parameters(
     headers: &HeaderMap,
     schema: &Value,
-    arguments: &dyn Fn() -> Result<Object<'a>, RpcError>,
+    arguments: &Value,
 ) -> Result<(), RpcError> {
     for (key, property) in schema["properties"].as_object().into_iter().flatten() {
-        check_parameters(headers, property, &|| arguments()?.object(key))?;
+        let argument = &arguments[key];
+        // An object sent as a string is opened here as it will be for the handler.
+        if property.get("properties").is_some() {
+            let meant = coerce(argument, property);
+            check_parameters(headers, property, meant.as_ref().unwrap_or(argument))?;
+        }
         let Some(suffix) = property["x-mcp-header"].as_str() else { continue };
-        let (name, argument) =
-            (format!("mcp-param-{suffix}"), arguments()?.optional::<Value>(key)?);
-        if argument.is_some() || headers.contains_key(&name) {
-            mirrors(headers, &name, &|value| match (&argument, decode(value)) {
-                (Some(Value::String(text)), Some(value)) => value == *text,
-                (Some(Value::Number(number)), Some(value)) => value.parse().ok() == number.as_f64(),
-                (Some(Value::Bool(flag)), Some(value)) => value.parse() == Ok(*flag),
+        let name = format!("mcp-param-{suffix}");
+        if !argument.is_null() || headers.contains_key(&name) {
+            mirrors(headers, &name, &|value| match (argument, decode(value)) {
+                (Value::String(text), Some(value)) => value == *text,
+                (Value::Number(number), Some(value)) => value.parse().ok() == number.as_f64(),
+                (Value::Bool(flag), Some(value)) => value.parse() == Ok(*flag),
                 _ => false,
             })?;
         }
@@ -128,7 +127,11 @@ fn check_parameters<'a>(
     Ok(())
 }
 
-fn mirrors(headers: &HeaderMap, name: &str, agrees: &dyn Fn(&str) -> bool) -> Result<(), RpcError> {
+fn mirrors(
+    headers: &HeaderMap,
+    name: impl AsHeaderName + Display + Copy,
+    agrees: &dyn Fn(&str) -> bool,
+) -> Result<(), RpcError> {
     let mut values = headers.get_all(name).into_iter().peekable();
     let problem = match values.peek().copied() {
         None => "is missing",

@@ -59,7 +59,8 @@ impl Endpoint {
         shutdown: impl Future<Output = ()>,
     ) -> io::Result<()> {
         let mut http = http1::Builder::new();
-        http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIMEOUT);
+        // Most responses are small, and one plain write of them costs less than a vectored one.
+        http.writev(false).timer(TokioTimer::new()).header_read_timeout(HEAD_TIMEOUT);
         let (graceful, mut connections) = (GracefulShutdown::new(), JoinSet::new());
         let mut shutdown = pin!(shutdown);
         loop {

@@ -31,7 +31,7 @@ async fn errors_have_their_statuses_and_no_session_is_issued() {
 
 #[tokio::test]
 async fn headers_must_mirror_the_body() {
-    let schema = json!({"type": "object", "properties": {"at": {"properties": {"zone": {"type": "integer", "x-mcp-header": "Zone"}}}}});
+    let schema = json!({"type": "object", "properties": {"at": {"type": "object", "properties": {"zone": {"type": "integer", "x-mcp-header": "Zone"}}}}});
     let routed = Tool::new("routed", "Is routed.", async |_: Value, _| "").input_schema(schema);
     let site = Site::serve(Endpoint::new(server().tool(routed))).await;
     let good = [
@@ -48,6 +48,8 @@ async fn headers_must_mirror_the_body() {
         )
     };
     assert_eq!(call(&good).await, (200, 0));
+    let disguised = json!({"name": "routed", "arguments": {"at": r#"{"zone": 7}"#}});
+    assert_eq!(outcome(site.modern("tools/call", disguised)).await, (400, -32020));
     for (index, (name, _)) in good.into_iter().enumerate() {
         let without = [&good[..index], &good[index + 1..]].concat();
         for headers in [
