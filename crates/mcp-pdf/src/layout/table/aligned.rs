@@ -1,5 +1,6 @@
 //! Proposes the tables that only the alignment of their text marks out.
 
+use super::columns::MOST_COLUMNS;
 use super::draft::median;
 use super::edges::Edges;
 use super::phrases::{self, Line, Phrase};
@@ -130,7 +131,7 @@ pub fn bridges(line: &Line, model: &Line) -> usize {
         let at = line.phrases.partition_point(|phrase| phrase.area.left < pair[0].area.right);
         line.phrases[..at].last().is_some_and(|phrase| phrase.area.right > pair[1].area.left)
     };
-    model.phrases.windows(2).filter(closed).count()
+    model.phrases.windows(2).take(MOST_COLUMNS).filter(closed).count()
 }
 
 /// A run without a first or last line that stands apart and has other columns, as a page's head.

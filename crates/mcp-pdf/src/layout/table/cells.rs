@@ -19,6 +19,13 @@ pub struct Slot<'a> {
     pub phrases: Vec<Phrase<'a>>,
 }
 
+impl Slot<'_> {
+    /// Whether it has any text.
+    pub fn is_filled(&self) -> bool {
+        !self.phrases.is_empty()
+    }
+}
+
 /// A table's columns and rows.
 pub struct Ruling<'a> {
     /// Its columns.
@@ -85,7 +92,7 @@ impl<'a> Ruling<'a> {
             let enclosed = room.len() < placed.width() && placed.draft.evidence == Evidence::Walls;
             let knocked_through = inner.clone().any(usual)
                 || row + 1 < self.head && enclosed && inner.any(|at| placed.divides[at].walled > 0);
-            match knocked_through && room.iter().filter(|it| !it.phrases.is_empty()).count() == 1 {
+            match knocked_through && room.iter().filter(|it| it.is_filled()).count() == 1 {
                 true => cells.push(merge(room)),
                 false => cells.extend_from_slice(room),
             }
@@ -150,7 +157,7 @@ impl<'a> Ruling<'a> {
 
 /// Whether cells above each other with no floor between them hold one text.
 fn is_one_text(stretch: &[Slot]) -> bool {
-    let filled: Vec<_> = stretch.iter().filter(|slot| !slot.phrases.is_empty()).collect();
+    let filled: Vec<_> = stretch.iter().filter(|slot| slot.is_filled()).collect();
     let follows = |pair: &[&Slot]| {
         let (above, below) = (&pair[0].phrases[pair[0].phrases.len() - 1], &pair[1].phrases[0]);
         is_close(pair[0], pair[1])

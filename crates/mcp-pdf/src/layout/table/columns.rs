@@ -4,7 +4,9 @@ use super::draft::Draft;
 use super::phrases::{Line, Phrase};
 
 /// No table has more columns; the limit keeps the work on one in proportion to its text.
-const MOST_COLUMNS: usize = 150;
+pub const MOST_COLUMNS: usize = 150;
+/// No table has more cells than this for each phrase in it.
+const SPARSEST: usize = 30;
 /// So many lines from the top may be the head of a table.
 const HEAD_LINES: usize = 3;
 
@@ -29,7 +31,9 @@ pub fn find(draft: &Draft) -> Option<Vec<Divide>> {
     found.extend(gutters(&draft.lines));
     found.sort_by(|a, b| a.x.total_cmp(&b.x));
     let found = distinct(found, &draft.lines);
-    if found.len() >= MOST_COLUMNS {
+    if found.len() >= MOST_COLUMNS
+        || found.len() * draft.lines.len() > SPARSEST * phrases(&draft.lines).count()
+    {
         return None;
     }
     let count = draft.lines.len();

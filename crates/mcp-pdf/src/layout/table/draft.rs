@@ -68,3 +68,10 @@ pub fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
     let middle = values.len().checked_sub(1)? / 2;
     Some(*values.select_nth_unstable_by(middle, f32::total_cmp).1)
 }
+
+/// The share of some things that pass a test; none of nothing.
+pub fn share<T>(things: impl Iterator<Item = T>, test: impl Fn(&T) -> bool) -> f32 {
+    let count = |(passed, all): (u32, u32), it| (passed + u32::from(test(&it)), all + 1);
+    let (passed, all) = things.fold((0, 0), count);
+    passed as f32 / all.max(1) as f32
+}

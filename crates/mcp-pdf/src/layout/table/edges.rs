@@ -76,7 +76,7 @@ impl Edges {
                 }
             }
         }
-        for &Fill { area, .. } in &graphics.fills {
+        for Fill { area, .. } in graphics.fills.iter().filter(|fill| !bleeds(fill.area, page)) {
             let (x, y) = area.centre();
             for at in [area.top, area.bottom] {
                 if differ(shades.at((x, at - PROBE)), shades.at((x, at + PROBE))) {
@@ -163,4 +163,11 @@ impl<'a> Shades<'a> {
         let top = fills.rev().take(Self::DEEPEST).find(|fill| fill.area.contains(point));
         top.map_or(PAPER, |fill| fill.colour)
     }
+}
+
+/// Whether a fill is a tall panel that runs off the page: part of its design and of no table.
+fn bleeds(area: Rect, page: Rect) -> bool {
+    let margins = [area.left, area.top, page.right - area.right, page.bottom - area.bottom];
+    margins.iter().filter(|&&margin| margin < 1.0).count() >= 2
+        && area.height() > page.height() / 5.0
 }

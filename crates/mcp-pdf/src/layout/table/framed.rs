@@ -6,7 +6,7 @@ use super::draft::{Draft, Evidence};
 use super::edges::{self, Edges, REACH};
 use super::frames::{self, Band, TALLEST_GAP};
 use super::phrases::{self, Line, Phrase};
-use super::{aligned, prose};
+use super::{aligned, prose, wording};
 use crate::geometry::Rect;
 
 /// The most white, in font sizes, that a band with only a label has in a table.
@@ -15,6 +15,11 @@ const LABEL_PADDING: f32 = 1.9;
 const ROW_PADDING: f32 = 3.5;
 /// How far beyond its frame a table's further rows and its stub are looked for, in font sizes.
 const FURTHEST: f32 = 80.0;
+
+/// Only so many stacks of a page are tried, those with the most bands.
+const MOST_STACKS: usize = 100;
+/// Stacks within stacks are tried until the page's text has been read so many times.
+const DEEPEST: usize = 12;
 
 /// What a band holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,8 +37,16 @@ enum Holds {
 
 /// The areas that may be tables: the best marked first, and of those the widest.
 pub fn areas(free: &[Phrase], edges: &Edges) -> Vec<(Rect, Evidence)> {
-    let mut areas: Vec<_> =
-        frames::stacks(edges).iter().flat_map(|it| parts(it, free, edges)).collect();
+    let mut stacks = frames::stacks(edges);
+    stacks.sort_by_key(|stack| Reverse(stack.len()));
+    let (mut areas, mut read) = (Vec::new(), 0);
+    for stack in stacks.iter().take(MOST_STACKS) {
+        read += phrases::inside(free, stack[0].area.union(&stack[stack.len() - 1].area)).count();
+        if read > DEEPEST * free.len() {
+            break;
+        }
+        areas.extend(parts(stack, free, edges));
+    }
     areas.sort_by_key(|&(area, evidence)| Reverse((evidence, area.width() as u32)));
     areas
 }
@@ -143,7 +156,8 @@ pub fn draft<'a>(
     above.reverse();
     let fullest = lines.iter().max_by_key(|line| line.phrases.len())?;
     let closed = evidence == Evidence::Walls && lines.len() > 3;
-    above.truncate(further(&above, &lines[0], fullest, area));
+    let headed = lines[0].phrases.len() > 1 && lines[0].phrases.iter().all(Phrase::is_bold);
+    above.truncate(if headed { 0 } else { further(&above, &lines[0], fullest, area) });
     below.truncate(if closed { 0 } else { further(&below, lines.last()?, fullest, area) });
     let lines = above.into_iter().rev().chain(lines).chain(below).collect();
     Draft::new(lines, Some(area), edges, evidence)
@@ -155,7 +169,9 @@ fn further(lines: &[Line], outermost: &Line, fullest: &Line, frame: Rect) -> usi
     for (index, line) in lines.iter().enumerate() {
         let juts = line.area.width() - line.area.overlap_x(&frame) > line.size;
         let widest = if count == 0 { 1.3 } else { 2.2 };
-        if juts || line.distance(before) > widest || line.is_caption() {
+        let listed = matches!(line.phrases[..], [mark, _] if wording::is_ordinal(mark.last().text))
+            && fullest.phrases.len() > 2;
+        if juts || listed || line.distance(before) > widest || line.is_caption() {
             break;
         }
         if aligned::bridges(line, fullest) > 0 || line.phrases.iter().all(Phrase::is_long) {

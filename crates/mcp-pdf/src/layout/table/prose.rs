@@ -1,5 +1,6 @@
 //! Tells the gutters between a page's columns of prose from those of a table.
 
+use super::columns::MOST_COLUMNS;
 use super::draft::median;
 use super::edges::{self, Edges};
 use super::phrases::{Line, Phrase};
@@ -26,7 +27,7 @@ pub fn corridors(lines: &[Line]) -> (usize, Vec<f32>) {
         }
         next.retain(|(from, to)| to - from >= NARROWEST * line.size);
         // The first and the last are the margins.
-        if count > 0 && next.len() <= 2 {
+        if count > 0 && !(3..MOST_COLUMNS).contains(&next.len()) {
             break;
         }
         std::mem::swap(&mut open, &mut next);
@@ -75,7 +76,9 @@ pub fn beside<'a, 'b>(line: &'a Line<'b>, x: f32) -> [Option<&'a Phrase<'b>>; 2]
 /// the other side.
 fn running_pitch(lines: &[Line], x: f32, side: usize) -> Option<f32> {
     let own = lines.iter().filter_map(|line| beside(line, x)[side]).filter(|it| it.is_long());
-    let measure = median(own.map(|phrase| phrase.area.width()))?;
+    let widths = own.map(|phrase| phrase.area.width());
+    let usual = median(widths.clone())?;
+    let measure = median(widths.filter(|&width| width >= usual))?;
     let (mut before, mut faced, mut facing, mut pitches) = (None::<&Phrase>, false, 0, Vec::new());
     for line in lines {
         let pair = beside(line, x);
@@ -108,6 +111,7 @@ fn is_headed(lines: &[Line], x: f32, edges: &Edges) -> bool {
     let floors = edges::between(&edges.floors, first.middle, second.middle);
     let ruled = floors.iter().any(|floor| floor.reaches(x))
         && (head.area.left - cell.area.left).abs() < 1.0;
-    let bold = first.phrases.len() >= 3 && first.phrases.iter().all(Phrase::is_bold);
+    let terms = !lines.iter().filter_map(|line| beside(line, x)[0]).any(Phrase::is_long);
+    let bold = (first.phrases.len() >= 3 || terms) && first.phrases.iter().all(Phrase::is_bold);
     (ruled || bold) && !first.phrases.iter().any(Phrase::is_long)
 }

@@ -241,7 +241,9 @@ fn start(placed: &Placed, row: &[Option<&Entry>], at: usize, spacing: &Spacing) 
                 && label.phrase.first().text.starts_with(char::is_uppercase)
                 && pairs().all(|(above, below)| is_midway(above, below));
             !(broken
-                || wrapped == stacked && prose && (midway && cased || line.len() < filled)
+                || wrapped == stacked
+                    && prose
+                    && (is_midway(label, &line[0]) && cased || line.len() < filled)
                 || cased && pairs().any(flows) && line.len() < filled)
         }
     };

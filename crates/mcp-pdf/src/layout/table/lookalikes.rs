@@ -1,0 +1,166 @@
+//! What has rows and columns and is no table: charts, forms, contents, lists, code and formulas.
+
+use std::ops::Range;
+
+use super::draft::{Draft, Evidence, share};
+use super::phrases::{Line, Phrase};
+use super::verdict::Case;
+use super::wording;
+use crate::content::Role;
+use crate::geometry::Rect;
+
+/// Text covers about a quarter of a table. Under this share of an area it is a few labels.
+const FAINT: f32 = 0.04;
+/// Under this share it is labels unless it is orderly.
+const SPARSE: f32 = 0.1;
+/// The widest that justifying stretches a space, in font sizes, unless the column is very narrow.
+const STRETCHED: f32 = 1.6;
+
+impl Case<'_> {
+    /// The share of its area that text covers.
+    fn ink(&self) -> f32 {
+        self.words().map(|word| word.area.area()).sum::<f32>()
+            / self.ruling.placed.draft.area.area()
+    }
+
+    /// Whether it is the grid, the legend or the labels of a chart.
+    pub fn is_chart(&self) -> bool {
+        let Draft { area, evidence, .. } = *self.ruling.placed.draft;
+        let tick = |it: &Phrase| it.first().text.replace([',', '%', '$'], "").parse().ok();
+        let ticks: Vec<f32> = self.column(0).filter_map(tick).collect();
+        let even = |it: &&[f32]| it[0] > it[1] && (it[0] + it[2] - 2.0 * it[1]).abs() < 1e-3;
+        let scale = ticks.len() >= 4 && share(ticks.windows(3), even) > 0.6 && self.filled() < 0.7;
+        // A table may have a slanted line or bars in it, or stand right by a chart.
+        let solid = |chart: &Rect| {
+            let most = evidence > Evidence::Alignment && area.area() > 0.4 * chart.area();
+            self.ink() > 1.5 * FAINT
+                && self.filled() > 0.75
+                && (most || self.ruling.rows.len() >= 4 && self.figure_columns() > 1)
+        };
+        let over = |chart: &&Rect| chart.shared_area(&area) > 0.5 * area.area().min(chart.area());
+        scale || self.charts.iter().filter(over).any(|chart| !solid(chart))
+    }
+
+    /// Whether it is a few labels among lines that do not run through.
+    pub fn is_diagram(&self) -> bool {
+        let (ink, placed) = (self.ink(), self.ruling.placed);
+        if ink > SPARSE {
+            return false;
+        }
+        let floored = |row: &&Range<usize>| {
+            share(0..self.width(), |&at| placed.is_floored(row.start, at)) > 0.6
+        };
+        let gridded = share(self.ruling.rows.iter(), floored) > 0.7 && self.partial_walls() < 0.5;
+        let patchy = self.filled() < 0.7;
+        let untidy = (patchy || !self.is_aligned()) && self.figure_columns() < 2;
+        !gridded && (ink < FAINT || untidy) || patchy && self.is_formula()
+    }
+
+    /// The share of its divides that are drawn, but beside few of its lines.
+    fn partial_walls(&self) -> f32 {
+        let placed = self.ruling.placed;
+        share(placed.divides.iter(), |it| it.walled > 0 && it.walled * 3 < placed.lines.len())
+    }
+
+    /// Whether it is boxes of all sizes, which make a fine grid that is mostly empty.
+    pub fn is_form(&self) -> bool {
+        self.filled() < 0.5
+            && self.partial_walls() > 0.5
+            && self.figure_columns() * 2 < self.width()
+    }
+
+    /// Whether it is prose: in columns, or justified with stretched spaces that line up.
+    pub fn is_prose(&self) -> bool {
+        let Draft { lines, size, .. } = self.ruling.placed.draft;
+        let gaps = lines.iter().flat_map(|line| line.phrases.windows(2));
+        let close = share(gaps, |it| it[1].area.left - it[0].area.right < STRETCHED * size) > 0.7;
+        let flush = |it: &&[Line]| (it[0].area.right - it[1].area.right).abs() < 1.0;
+        let justified = share(lines.windows(2), flush) > 0.6 && self.figure_columns() == 0;
+        (close || justified) && share(self.phrases(), |it| it.starts_midway()) > 0.35
+            || share(self.column(0), |it| it.is_long() && it.starts_midway()) > 0.4
+    }
+
+    /// Whether it is titles with page numbers that never fall.
+    pub fn is_contents(&self) -> bool {
+        let width = self.width();
+        let pages: Vec<_> = self.column(width - 1).map(|phrase| phrase.last().text).collect();
+        let numbers: Vec<u32> = pages.iter().filter_map(|page| page.parse().ok()).collect();
+        let roman = pages.iter().filter(|page| wording::is_roman(page)).count();
+        let paged = (numbers.len() + roman) * 10 >= pages.len().max(1) * 8;
+        let titles = || (0..width - 1).filter(|&column| self.figures(column) < 0.5).count();
+        let years = || share(pages.iter(), |page| wording::is_year(page)) > 0.8;
+        share(self.words(), |word| word.role == Role::Contents) > 0.5
+            || paged
+                && width <= 4
+                && self.figure_columns() <= 1
+                && (1..=2).contains(&titles())
+                && share(numbers.windows(2), |pair| pair[0] <= pair[1]) > 0.85
+                && !years()
+    }
+
+    /// Whether it is terms with the numbers of their pages, after commas or rows of dots.
+    pub fn is_index(&self) -> bool {
+        let paged = |phrase: &&Phrase| {
+            let mut words = phrase.words().rev().map(|word| word.text);
+            words.next().is_some_and(|last| wording::is_figure(last) && !wording::is_year(last))
+                && words.next().is_some_and(|before| before.ends_with(','))
+        };
+        let led =
+            || (0..self.width()).filter(|&at| self.column(at).any(Phrase::has_leader)).count();
+        share(self.phrases(), paged) > 0.25
+            || share(self.phrases(), |it| it.has_leader()) > 0.1 && self.figure_columns() <= led()
+    }
+
+    /// Whether it is one list that is set in columns, each in alphabetical order.
+    pub fn is_sorted(&self) -> bool {
+        (0..self.width()).all(|column| {
+            let initials = self.column(column).filter_map(|it| it.first().text.chars().next());
+            let initials: Vec<char> = initials.map(|it| it.to_ascii_lowercase()).collect();
+            share(initials.windows(2), |pair| pair[0] <= pair[1]) > 0.8
+        })
+    }
+
+    /// Whether it is bullets or numbers beside text.
+    pub fn is_list(&self) -> bool {
+        let marker = |phrase: &&Phrase| {
+            let first = phrase.first().text;
+            wording::is_bullet(first)
+                || phrase.indices.len() == 1
+                    && (wording::is_ordinal(first) || wording::is_blank(first))
+        };
+        let is_marked = |&column: &usize| share(self.column(column), marker) > 0.6;
+        let marked = (0..self.width()).filter(is_marked).count();
+        is_marked(&0)
+            && !self.is_headed()
+            && marked * 2 >= self.width()
+            && self.figure_columns() < marked
+            && (0..self.width()).any(|column| self.figures(column) < 0.5)
+    }
+
+    /// Whether it is a listing or a program's output.
+    pub fn is_code(&self) -> bool {
+        let cells = self.slots.iter().filter_map(|it| Some((it.rows.start, it.phrases.first()?)));
+        let fixed = share(cells.clone(), |(_, phrase)| phrase.first().face.mono);
+        let mut first = cells.clone().filter(|(row, _)| *row == 0);
+        let titled = first.clone().count() > 1 && first.all(|(_, it)| !it.first().face.mono);
+        let comment = |it: &Phrase| ["#", "//", "/*", "--", ";"].contains(&it.first().text);
+        let commented = share(cells, |(_, phrase)| comment(phrase) && phrase.indices.len() > 1);
+        let typed = self.typewritten && self.figure_columns() > 0 && self.is_headed();
+        fixed > 0.75 && !titled && !typed || fixed > 0.3 && commented > 0.15
+    }
+
+    /// Whether it is aligned equations or a matrix.
+    pub fn is_formula(&self) -> bool {
+        let symbols = share(self.words(), |word| word.text.chars().any(wording::is_mathematical));
+        let letters =
+            share(self.words(), |it| it.text.chars().count() <= 2 && !wording::is_figure(it.text));
+        let numbered = |it: &Phrase| {
+            it.indices.len() == 1
+                && it.first().text.starts_with('(')
+                && wording::is_ordinal(it.first().text)
+        };
+        let last = self.slots.iter().filter(|slot| slot.columns.end == self.width());
+        symbols > 0.15
+            || symbols > 0.03 && (letters > 0.4 || last.flat_map(|it| &it.phrases).any(numbered))
+    }
+}
