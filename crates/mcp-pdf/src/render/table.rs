@@ -131,19 +131,75 @@ fn width(table: &Table) -> usize {
 }
 
 /// The table on the page `before` that the table at `blocks[at]` goes on from, if any: nothing
-/// stands between the two, and they have as many columns.
+/// stands between the two, they have as many columns, and the second has no new head.
 pub fn continues<'a>(blocks: &[Block], at: usize, before: &'a [Block]) -> Option<&'a Table> {
     let in_flow = |block: &&Block| {
-        !matches!(
-            block.body,
-            Body::Running(_) | Body::Aside(_) | Body::Comment { .. } | Body::Figure(_)
-        )
+        !matches!(block.body, Body::Running(_) | Body::Aside(_) | Body::Comment { .. } | Body::Figure(_))
     };
-    if blocks[..at].iter().rev().any(|block| in_flow(&block)) {
+    if blocks[..at].iter().rfind(in_flow).is_some() {
         return None;
     }
-    match (&before.iter().rfind(in_flow)?.body, &blocks[at].body) {
-        (Body::Table(above), Body::Table(table)) if width(above) == width(table) => Some(above),
-        _ => None,
+    let (Body::Table(above), Body::Table(table)) = (&before.iter().rfind(in_flow)?.body, &blocks[at].body) else {
+        return None;
+    };
+    let has_digit = |string: &str| string.contains(|c: char| c.is_ascii_digit());
+    let words_over_figures = table.header_rows > 0
+        && strings(table).all(|string| !has_digit(string) && !string.is_empty())
+        && above.rows.last()?.iter().any(|cell| has_digit(&cell.text.string));
+    let goes_on = strings(above).eq(strings(table)) || !words_over_figures;
+    (width(above) == width(table) && goes_on).then_some(above)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Rect;
+
+    fn table(rows: &[&[&str]]) -> Table {
+        let cell = |text: &&str| Cell { text: text.to_string().into(), down: 1, across: 1 };
+        Table { header_rows: 1, rows: rows.iter().map(|row| row.iter().map(cell).collect()).collect() }
+    }
+
+    fn page(bodies: impl IntoIterator<Item = Body>) -> Vec<Block> {
+        bodies.into_iter().map(|body| Block { body, area: Rect::default() }).collect()
+    }
+
+    #[test]
+    fn a_plain_table_has_pipes_that_its_text_cannot_break() {
+        let table = table(&[&["Sign", "Means"], &["a|b", ""]]);
+        assert_eq!(markdown(&table, None), "| Sign | Means |\n|---|---|\n| a\\|b | |\n");
+    }
+
+    #[test]
+    fn merged_cells_make_html_with_a_row_a_line() {
+        let mut table = table(&[&["Sales"], &["</td>", "2"]]);
+        table.rows[0][0].across = 2;
+        let rows = "<tr><th colspan=\"2\">Sales</th></tr>\n<tr><td>&lt;/td&gt;</td><td>2</td></tr>";
+        assert_eq!(markdown(&table, None), format!("<table>\n{rows}\n</table>\n"));
+    }
+
+    #[test]
+    fn plain_text_keeps_figures_under_each_other() {
+        let mut table = table(&[&["Fruit", "Kind", "Sold"], &["Pear", "red", "1,200"], &["green", "7"]]);
+        table.rows[1][0].down = 2;
+        assert_eq!(text(&table), "Fruit  Kind   Sold\nPear   red    1,200\n       green      7\n");
+    }
+
+    #[test]
+    fn the_first_row_of_a_continued_table_is_not_made_its_head() {
+        let before = page([Body::Table(table(&[&["Town", "People"], &["Ely", "20"]]))]);
+        let rest = table(&[&["Rye", "4"]]);
+        let blocks = page([Body::Running(String::from("Census").into()), Body::Table(rest.clone())]);
+        let written = markdown(&rest, continues(&blocks, 1, &before));
+        assert!(written.ends_with("before -->\n| | |\n|---|---|\n| Rye | 4 |\n"), "{written}");
+    }
+
+    #[test]
+    fn a_table_with_a_new_head_or_after_text_continues_none() {
+        let before = page([Body::Table(table(&[&["Town", "People"], &["Ely", "20"]]))]);
+        let other = page([Body::Table(table(&[&["River", "Miles"], &["Cam", "43"]]))]);
+        assert!(continues(&other, 0, &before).is_none());
+        let later = page([Body::Paragraph(String::from("Next").into()), before[0].body.clone()]);
+        assert!(continues(&later, 1, &before).is_none());
     }
 }

@@ -92,6 +92,11 @@ impl Edges {
         Self { floors: joined(floors), walls: joined(walls) }
     }
 
+    /// Adds a floor along the middle of each box.
+    pub fn add_floors(&mut self, boxes: impl Iterator<Item = Rect>) {
+        self.floors = joined(self.floors.iter().copied().chain(boxes.map(Edge::along)).collect());
+    }
+
     /// The lines that run through `area` or along its border.
     pub fn within(&self, area: Rect) -> Self {
         let pick = |edges: &[Edge], area: Rect| {

@@ -17,6 +17,8 @@ mod phrases;
 mod placed;
 mod prose;
 mod rows;
+#[cfg(test)]
+mod tests;
 mod verdict;
 mod wording;
 
@@ -31,6 +33,12 @@ use verdict::Case;
 use super::{Word, figure};
 use crate::content::Graphics;
 use crate::geometry::Rect;
+use crate::page::is_right_to_left;
+
+/// With this share of its words in a fixed-pitch font, a page is typed and not a listing.
+const TYPEWRITTEN: f32 = 0.95;
+/// The share of a table that another may overlap, since their boxes are rough.
+const MOST_OVERLAP: f32 = 0.25;
 
 /// A table whose cells name their words.
 #[derive(Clone, Debug, Default)]
@@ -56,41 +64,50 @@ pub struct GridCell {
     pub across: u16,
 }
 
-/// The tables of a page. No word is in two cells.
+/// The tables of a page from top to bottom. No word is in two cells.
 pub fn find(words: &[Word], graphics: &Graphics, page: Rect) -> Vec<Grid> {
-    let (edges, mut order) = (Edges::of(graphics, page), Vec::new());
+    let (mut edges, mut order) = (Edges::of(graphics, page), Vec::new());
     let mut free = phrases::find(words, &edges, &mut order);
+    let typewritten = draft::share(words.iter(), |word| word.face.mono) > TYPEWRITTEN;
+    if typewritten {
+        edges.add_floors(free.extract_if(.., |it| it.is_rule()).map(|rule| rule.area));
+    }
     let charts = LazyCell::new(|| figure::charts(words, graphics, page));
-    let typewritten = words.iter().filter(|word| word.face.mono).count() * 20 >= words.len() * 19;
-    let (mut grids, mut taken) = (Vec::<Grid>::new(), vec![false; words.len()]);
-    let mut keep = |draft: Option<Draft>, taken: &mut [bool]| {
-        let apart = |it: &Draft| {
-            grids.iter().all(|grid| {
-                grid.area.shared_area(&it.area) < grid.area.area().min(it.area.area()) / 4.0
-            })
-        };
-        let Some(grid) = draft.filter(apart).and_then(|it| structure(&it, &charts, typewritten))
-        else {
-            return false;
-        };
-        let words = || grid.rows.iter().flatten().flat_map(|cell| &cell.words);
-        let new = !words().any(|&word| taken[word]);
-        if new {
-            words().for_each(|&word| taken[word] = true);
-            grids.push(grid);
-        }
-        new
-    };
+    let mut found = Found { grids: Vec::new(), taken: vec![false; words.len()] };
     for area in framed::areas(&free, &edges) {
-        if keep(framed::draft(area, &free, &edges), &mut taken) {
-            free.retain(|phrase| !taken[phrase.indices[0]]);
+        let draft = framed::draft(area, &free, &edges).filter(|draft| found.leaves(draft));
+        if let Some(grid) = draft.and_then(|draft| structure(&draft, &charts, typewritten)) {
+            found.add(grid);
+            free.retain(|phrase| !found.taken[phrase.indices[0]]);
         }
     }
     for lines in aligned::runs(&phrases::lines(free), &edges) {
-        keep(Draft::new(lines, None, &edges, Evidence::Alignment), &mut taken);
+        let draft = Draft::new(lines, None, &edges, Evidence::Alignment).filter(|draft| found.leaves(draft));
+        if let Some(grid) = draft.and_then(|draft| structure(&draft, &charts, typewritten)) {
+            found.add(grid);
+        }
     }
-    grids.sort_by(|a, b| a.area.top.total_cmp(&b.area.top));
-    grids
+    found.grids.sort_by(|a, b| a.area.top.total_cmp(&b.area.top));
+    found.grids
+}
+
+/// The tables so far, and which words are in them.
+struct Found {
+    grids: Vec<Grid>,
+    taken: Vec<bool>,
+}
+
+impl Found {
+    /// Whether a draft lies clear of them.
+    fn leaves(&self, draft: &Draft) -> bool {
+        let overlap = |it: &Rect| it.shared_area(&draft.area) / it.area().min(draft.area.area());
+        !self.grids.iter().any(|grid| overlap(&grid.area) > MOST_OVERLAP)
+    }
+
+    fn add(&mut self, grid: Grid) {
+        grid.rows.iter().flatten().flat_map(|cell| &cell.words).for_each(|&it| self.taken[it] = true);
+        self.grids.push(grid);
+    }
 }
 
 /// The table that a draft holds, if it holds one.
@@ -104,5 +121,10 @@ fn structure(draft: &Draft, charts: &[Rect], typewritten: bool) -> Option<Grid> 
     let ruling = Ruling { placed: &placed, rows, head };
     let slots = ruling.slots();
     let case = Case { ruling: &ruling, slots: &slots, charts, typewritten };
-    case.is_table().then(|| ruling.grid(&slots))
+    let mut grid = case.is_table().then(|| ruling.grid(&slots))?;
+    let lettered = case.words().filter_map(|word| word.text.chars().find(|c| c.is_alphabetic()));
+    if draft::share(lettered, |&letter| is_right_to_left(letter)) > 0.5 {
+        grid.rows.iter_mut().for_each(|row| row.reverse());
+    }
+    Some(grid)
 }

@@ -17,6 +17,8 @@ const WIDEST_TAB: f32 = 3.0;
 const SAME_LINE: f32 = 0.35;
 /// Middles this close are side by side: half of the pitch of lines, or less.
 pub const STAGGERED: f32 = 0.78;
+/// Fewer dashes, in font sizes, stand for a missing figure.
+const SHORTEST_RULE: f32 = 3.5;
 /// A phrase this many font sizes wide, of several words, may be a line of prose.
 const PROSE_WIDTH: f32 = 11.0;
 
@@ -122,6 +124,11 @@ impl<'a> Phrase<'a> {
     /// Whether all of it is bold.
     pub fn is_bold(&self) -> bool {
         self.words().all(|word| word.bold || word.size < self.size)
+    }
+
+    /// Whether it is a rule that is typed as a row of dashes.
+    pub fn is_rule(&self) -> bool {
+        self.area.width() > SHORTEST_RULE * self.size && self.words().all(|word| word.text.bytes().all(|byte| b"-=_".contains(&byte)))
     }
 
     /// Whether it has a row of dots.
