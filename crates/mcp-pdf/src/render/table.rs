@@ -134,12 +134,17 @@ fn width(table: &Table) -> usize {
 /// stands between the two, they have as many columns, and the second has no new head.
 pub fn continues<'a>(blocks: &[Block], at: usize, before: &'a [Block]) -> Option<&'a Table> {
     let in_flow = |block: &&Block| {
-        !matches!(block.body, Body::Running(_) | Body::Aside(_) | Body::Comment { .. } | Body::Figure(_))
+        !matches!(
+            block.body,
+            Body::Running(_) | Body::Aside(_) | Body::Comment { .. } | Body::Figure(_)
+        )
     };
     if blocks[..at].iter().rfind(in_flow).is_some() {
         return None;
     }
-    let (Body::Table(above), Body::Table(table)) = (&before.iter().rfind(in_flow)?.body, &blocks[at].body) else {
+    let (Body::Table(above), Body::Table(table)) =
+        (&before.iter().rfind(in_flow)?.body, &blocks[at].body)
+    else {
         return None;
     };
     let has_digit = |string: &str| string.contains(|c: char| c.is_ascii_digit());
@@ -157,7 +162,10 @@ mod tests {
 
     fn table(rows: &[&[&str]]) -> Table {
         let cell = |text: &&str| Cell { text: text.to_string().into(), down: 1, across: 1 };
-        Table { header_rows: 1, rows: rows.iter().map(|row| row.iter().map(cell).collect()).collect() }
+        Table {
+            header_rows: 1,
+            rows: rows.iter().map(|row| row.iter().map(cell).collect()).collect(),
+        }
     }
 
     fn page(bodies: impl IntoIterator<Item = Body>) -> Vec<Block> {
@@ -180,7 +188,8 @@ mod tests {
 
     #[test]
     fn plain_text_keeps_figures_under_each_other() {
-        let mut table = table(&[&["Fruit", "Kind", "Sold"], &["Pear", "red", "1,200"], &["green", "7"]]);
+        let mut table =
+            table(&[&["Fruit", "Kind", "Sold"], &["Pear", "red", "1,200"], &["green", "7"]]);
         table.rows[1][0].down = 2;
         assert_eq!(text(&table), "Fruit  Kind   Sold\nPear   red    1,200\n       green      7\n");
     }
@@ -189,7 +198,8 @@ mod tests {
     fn the_first_row_of_a_continued_table_is_not_made_its_head() {
         let before = page([Body::Table(table(&[&["Town", "People"], &["Ely", "20"]]))]);
         let rest = table(&[&["Rye", "4"]]);
-        let blocks = page([Body::Running(String::from("Census").into()), Body::Table(rest.clone())]);
+        let blocks =
+            page([Body::Running(String::from("Census").into()), Body::Table(rest.clone())]);
         let written = markdown(&rest, continues(&blocks, 1, &before));
         assert!(written.ends_with("before -->\n| | |\n|---|---|\n| Rye | 4 |\n"), "{written}");
     }

@@ -35,7 +35,8 @@ impl Case<'_> {
             let most = evidence > Evidence::Alignment && area.area() > 0.4 * chart.area();
             self.ink() > 1.5 * FAINT
                 && self.filled() > 0.75
-                && (most || self.ruling.rows.len() >= 4 && self.figure_columns() > 1)
+                && (most
+                    || self.ruling.rows.len() >= 4 && self.figure_columns() > 1 && self.is_headed())
         };
         let over = |chart: &&Rect| chart.shared_area(&area) > 0.5 * area.area().min(chart.area());
         scale || self.charts.iter().filter(over).any(|chart| !solid(chart))

@@ -82,7 +82,8 @@ pub fn find(words: &[Word], graphics: &Graphics, page: Rect) -> Vec<Grid> {
         }
     }
     for lines in aligned::runs(&phrases::lines(free), &edges) {
-        let draft = Draft::new(lines, None, &edges, Evidence::Alignment).filter(|draft| found.leaves(draft));
+        let draft = Draft::new(lines, None, &edges, Evidence::Alignment)
+            .filter(|draft| found.leaves(draft));
         if let Some(grid) = draft.and_then(|draft| structure(&draft, &charts, typewritten)) {
             found.add(grid);
         }
@@ -105,7 +106,11 @@ impl Found {
     }
 
     fn add(&mut self, grid: Grid) {
-        grid.rows.iter().flatten().flat_map(|cell| &cell.words).for_each(|&it| self.taken[it] = true);
+        grid.rows
+            .iter()
+            .flatten()
+            .flat_map(|cell| &cell.words)
+            .for_each(|&it| self.taken[it] = true);
         self.grids.push(grid);
     }
 }

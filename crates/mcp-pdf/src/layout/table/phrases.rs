@@ -128,7 +128,8 @@ impl<'a> Phrase<'a> {
 
     /// Whether it is a rule that is typed as a row of dashes.
     pub fn is_rule(&self) -> bool {
-        self.area.width() > SHORTEST_RULE * self.size && self.words().all(|word| word.text.bytes().all(|byte| b"-=_".contains(&byte)))
+        self.area.width() > SHORTEST_RULE * self.size
+            && self.words().all(|word| word.text.bytes().all(|byte| b"-=_".contains(&byte)))
     }
 
     /// Whether it has a row of dots.

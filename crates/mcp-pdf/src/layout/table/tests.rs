@@ -23,10 +23,13 @@ fn page(sketch: &str) -> (Vec<Word<'_>>, Graphics) {
     let (mut words, mut graphics, mut y) = (Vec::new(), Graphics::default(), 100.0);
     for line in sketch.lines().skip(1) {
         let (style, line) = line.split_at(line.len().min(1));
-        let height = if line.contains('=') && line.chars().all(|c| "=| ".contains(c)) { 2.0 } else { 12.0 };
+        let height =
+            if line.contains('=') && line.chars().all(|c| "=| ".contains(c)) { 2.0 } else { 12.0 };
         let mut x = 50.0;
         for text in line.split(' ') {
-            for (left, char) in text.chars().zip(0u8..).map(|(it, at)| (x + 5.0 * f32::from(at), it)) {
+            for (left, char) in
+                text.chars().zip(0u8..).map(|(it, at)| (x + 5.0 * f32::from(at), it))
+            {
                 match char {
                     '|' => graphics.rules.push(rule(left, y, left, y + height)),
                     '=' if height < 12.0 => graphics.rules.push(rule(left, y, left + 5.0, y)),
@@ -54,7 +57,8 @@ fn rows(words: &[Word], graphics: &Graphics) -> Vec<String> {
         let mut indices = cell.words.clone();
         indices.sort_unstable();
         let texts: Vec<_> = indices.iter().map(|&index| words[index].text).collect();
-        let spans = " >".repeat(usize::from(cell.across) - 1) + &" v".repeat(usize::from(cell.down) - 1);
+        let spans =
+            " >".repeat(usize::from(cell.across) - 1) + &" v".repeat(usize::from(cell.down) - 1);
         texts.join(" ") + &spans
     };
     let grids = find(words, graphics, PAGE);
@@ -95,7 +99,10 @@ fn figures_between_two_floors_are_rows_of_their_own() {
  | Cork  | 3     | 0   |
  | Derry | 41    | 9   |
  =======================";
-    assert_eq!(read(sketch), ["Port|In|Out", "Hull|8,870|4", "Leith|209|15", "Cork|3|0", "Derry|41|9"]);
+    assert_eq!(
+        read(sketch),
+        ["Port|In|Out", "Hull|8,870|4", "Leith|209|15", "Cork|3|0", "Derry|41|9"]
+    );
 }
 
 #[test]
@@ -198,14 +205,16 @@ $long   spent    0;";
 
 #[test]
 fn the_labels_of_a_bar_chart_are_no_table_but_a_figure() {
-    let (words, mut graphics) = page("
+    let (words, mut graphics) = page(
+        "
  North        12        31
 
  South        25        18
 
  East         40        22
 
- West          9        35");
+ West          9        35",
+    );
     assert_eq!(rows(&words, &graphics).len(), 4);
     for (top, right) in [(100.0, 200.0), (124.0, 260.0), (148.0, 320.0), (172.0, 230.0)] {
         graphics.fills.push(Fill { area: Rect::new(90.0, top, right, top + 20.0), colour: BLACK });
@@ -216,13 +225,16 @@ fn the_labels_of_a_bar_chart_are_no_table_but_a_figure() {
 
 #[test]
 fn an_image_is_a_figure_unless_it_is_an_icon_or_lies_behind_text() {
-    let (words, mut graphics) = page("
+    let (words, mut graphics) = page(
+        "
  Words that are printed
  on top of a picture of
  paper, and cover it up
- from corner to corner.");
+ from corner to corner.",
+    );
     let photo = Rect::new(300.0, 300.0, 500.0, 450.0);
-    graphics.images = vec![Rect::new(45.0, 95.0, 170.0, 150.0), photo, Rect::new(50.0, 500.0, 70.0, 520.0)];
+    graphics.images =
+        vec![Rect::new(45.0, 95.0, 170.0, 150.0), photo, Rect::new(50.0, 500.0, 70.0, 520.0)];
     assert_eq!(figure::find(&words, &graphics, &[], PAGE), [photo]);
 }
 

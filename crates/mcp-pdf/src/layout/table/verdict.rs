@@ -26,7 +26,6 @@ pub struct Case<'a> {
 impl Case<'_> {
     /// Whether it is a table.
     pub fn is_table(&self) -> bool {
-        if std::env::var_os("TB").is_some() { let d = self.ruling.placed.draft; eprintln!("{:.0},{:.0}-{:.0},{:.0} {:?} {}x{} head {} chart {} toc {} code {} formula {} list {} index {} aligned {} prose {} figs {} filled {:.2}", d.area.left, d.area.top, d.area.right, d.area.bottom, d.evidence, self.ruling.rows.len(), self.ruling.placed.width(), self.ruling.head, self.is_chart(), self.is_contents(), self.is_code(), self.is_formula(), self.is_list(), self.is_index(), self.is_aligned(), self.is_prose(), self.figure_columns(), self.filled()); }
         let (rows, width) = (self.ruling.rows.len(), self.width());
         let by_row = self.slots.chunk_by(|a, b| a.rows.start == b.rows.start);
         // How many rows relate one thing to another.
