@@ -6,6 +6,8 @@ use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser}
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use mcp_pdf::{Audience, Format, Mode, Pages, Region, Settings};
 
+use crate::clients::Client;
+
 const AFTER_HELP: &str = "\
 Examples:
   mcp-pdf-reader install cursor            register the server with Cursor
@@ -65,6 +67,12 @@ pub enum Command {
     Tool(Tool),
     /// Serve MCP over HTTP, to a team
     Serve(Http),
+    /// Register this server with an MCP client; the Access flags are passed on to it
+    Install(Install),
+    /// Check the server, Tesseract, fonts, the cache and each client's settings
+    Doctor,
+    /// Print the licences of the PDFium library that is built in
+    Licences,
     /// Manage the cache of pages and downloads
     Cache {
         #[command(subcommand)]
@@ -76,6 +84,17 @@ pub enum Command {
 pub enum CacheCommand {
     /// Delete every cached page and download
     Clear,
+}
+
+#[derive(Args)]
+pub struct Install {
+    pub client: Client,
+    /// For the project in this folder, not for the user
+    #[arg(long)]
+    pub project: bool,
+    /// Show the change without making it
+    #[arg(long)]
+    pub print: bool,
 }
 
 #[derive(Args)]

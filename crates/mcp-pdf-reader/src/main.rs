@@ -1,6 +1,9 @@
 //! The `mcp-pdf-reader` command: flags, wiring and client set-up.
 
+mod clients;
+mod doctor;
 mod flags;
+mod install;
 mod logs;
 mod serve;
 mod tools;
@@ -36,6 +39,9 @@ fn run(Flags { shared, command }: Flags) -> Result<ExitCode> {
         None => serve::stdio(shared.settings(Audience::Agent))?,
         Some(Command::Serve(http)) => serve::http(shared.settings(Audience::Agent), &http)?,
         Some(Command::Tool(tool)) => return tools::run(tool, &shared),
+        Some(Command::Install(flags)) => install::run(&flags, &shared)?,
+        Some(Command::Doctor) => return doctor::run(shared.settings(Audience::Agent)),
+        Some(Command::Licences) => tools::print(mcp_pdf::LICENCES)?,
         Some(Command::Cache { command: CacheCommand::Clear }) => {
             let folder =
                 mcp_pdf::Settings::default().cache.context("this user has no cache folder")?;

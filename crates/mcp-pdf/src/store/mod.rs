@@ -61,7 +61,7 @@ impl Store {
     pub fn new(settings: &Settings) -> Self {
         Self {
             cache: cache::Cache::new(settings),
-            pool: Pool::new(settings.worker.clone(), settings.limits.idle_time),
+            pool: Pool::new(settings.clone()),
             limits: settings.limits,
             tesseract: settings.tesseract.clone(),
             found: Mutex::default(),

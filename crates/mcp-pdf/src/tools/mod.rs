@@ -158,7 +158,7 @@ impl Reader {
     }
 
     /// Why OCR cannot be had, and how to get it.
-    fn lack_of_ocr(&self) -> &'static str {
+    pub fn lack_of_ocr(&self) -> &'static str {
         match self.settings().tesseract {
             None => "OCR is off (start the server without `--ocr off`)",
             Some(_) => {

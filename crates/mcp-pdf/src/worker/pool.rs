@@ -1,7 +1,7 @@
 //! At most one worker a core, started on demand, lent in order of arrival, and ended when idle.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
+
 use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -12,6 +12,7 @@ use crate::call::{Call, cores};
 use crate::error::{Error, Fault};
 use crate::lock;
 use crate::page::PageNumber;
+use crate::settings::Settings;
 use crate::source::Identity;
 
 /// Why a job did not finish.
@@ -23,8 +24,7 @@ pub(crate) enum Stop {
 }
 
 pub(crate) struct Pool {
-    command: Vec<OsString>,
-    idle_time: Duration,
+    settings: Settings,
     state: Arc<Mutex<State>>,
     freed: Condvar,
 }
@@ -47,8 +47,8 @@ struct Idle {
 }
 
 impl Pool {
-    pub fn new(command: Vec<OsString>, idle_time: Duration) -> Self {
-        Self { command, idle_time, state: Arc::default(), freed: Condvar::new() }
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, state: Arc::default(), freed: Condvar::new() }
     }
 
     /// Has a worker do a job, a new worker if `fresh`, and passes on what it says.
@@ -63,7 +63,7 @@ impl Pool {
         let mut loan = self.borrow(file, call).map_err(Stop::Failed)?;
         let mut process = match loan.process.take().filter(|_| !fresh) {
             Some(process) => process,
-            None => Process::start(&self.command).map_err(Stop::Failed)?,
+            None => Process::start(&self.settings).map_err(Stop::Failed)?,
         };
         let result = process.run(request, call, hear)?;
         loan.process = Some(process);
@@ -108,7 +108,8 @@ impl Drop for Loan<'_> {
         if let Some(process) = self.process.take() {
             state.idle.push(Idle { process, since: Instant::now(), file: self.file });
             if !std::mem::replace(&mut state.reaping, true) {
-                let (state, idle_time) = (Arc::downgrade(&self.pool.state), self.pool.idle_time);
+                let (state, idle_time) =
+                    (Arc::downgrade(&self.pool.state), self.pool.settings.limits.idle_time);
                 thread::spawn(move || reap(&state, idle_time));
             }
         }

@@ -1,6 +1,5 @@
 //! The server's hold on one worker process.
 
-use std::ffi::OsString;
 use std::io::{BufReader, Read};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::Ordering;
@@ -13,6 +12,7 @@ use super::child::CAN_WORK;
 use super::message::{self, EXIT_MEMORY, EXIT_TIME, GREETING, Reply, Request, WORKER};
 use crate::call::Call;
 use crate::error::{Error, Fault, Result};
+use crate::settings::Settings;
 
 /// How soon a cancellation is noticed.
 pub(super) const TICK: Duration = Duration::from_millis(20);
@@ -27,10 +27,10 @@ pub(super) struct Process {
 }
 
 impl Process {
-    /// Starts `command`, or this executable if that is empty.
-    pub fn start(command: &[OsString]) -> Result<Self> {
+    /// Starts the worker command, or this executable if there is none.
+    pub fn start(settings: &Settings) -> Result<Self> {
         let failed = |error| Error::Setup(format!("A PDF worker could not be started: {error}."));
-        let mut command = match command {
+        let mut command = match &settings.worker[..] {
             [program, arguments @ ..] => {
                 let mut command = Command::new(program);
                 command.args(arguments);
@@ -48,6 +48,7 @@ impl Process {
         // Its standard error is dropped because a panic's message may quote the document.
         command.env(WORKER, "1").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         command.env_remove("MCP_PDF_TOKEN").env_remove("MCP_PDF_PASSWORD");
+        command.envs(settings.cache.iter().map(|folder| ("MCP_PDF_CACHE_DIR", folder)));
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child = command.spawn().map_err(failed)?;

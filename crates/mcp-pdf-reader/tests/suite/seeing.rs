@@ -1,0 +1,147 @@
+//! Pictures, scans, fields and comments.
+
+use image::RgbImage;
+use mcp_pdf::{Call, Reader, Settings};
+use serde_json::{Value, json};
+
+use crate::desk::{Desk, Tools, has, lacks, skipped_without};
+use crate::pdf::{Pdf, lines};
+
+fn view(reader: &Reader, args: Value) -> RgbImage {
+    let reply = reader.reply("view", args, &Call::default()).unwrap();
+    assert!(reply.pictures[0].bytes.len() * 4 / 3 < 700_000);
+    image::load_from_memory(&reply.pictures[0].bytes).unwrap().into_rgb8()
+}
+
+/// The box around the pixels of some kind, in points of a letter-size page.
+fn extent(image: &RgbImage, is: impl Fn([u8; 3]) -> bool) -> Option<[u32; 4]> {
+    let found = image.enumerate_pixels().filter(|(.., pixel)| is(pixel.0));
+    let boxes = found.map(|(x, y, _)| [x, y, x, y].map(|at| at * 792 / image.height()));
+    boxes.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])
+}
+
+fn with_ocr(desk: &Desk) -> Reader {
+    Reader::new(Settings { tesseract: Some("tesseract".into()), ..desk.settings() }).unwrap()
+}
+
+#[test]
+fn a_highlight_lies_on_its_phrase() {
+    let desk = Desk::new();
+    let image =
+        view(&desk.reader(), json!({"file_path": "hello.pdf", "page": 1, "highlight": "FROM A"}));
+    let marked = extent(&image, |[red, _, blue]| red > 200 && blue < 120).unwrap();
+    // By Helvetica's widths, "from a" spans 100 to 131 on the baseline at 100.
+    assert!(
+        marked.iter().zip([100, 91, 131, 102]).all(|(is, should)| is.abs_diff(should) <= 2),
+        "{marked:?}"
+    );
+}
+
+#[test]
+fn a_region_is_drawn_at_its_own_resolution_with_field_values() {
+    let desk = Desk::new();
+    let image = view(
+        &desk.reader(),
+        json!({"file_path": "form.pdf", "page": 1, "region": "0.22,0.11,0.52,0.135"}),
+    );
+    assert_eq!(image.width(), 1568);
+    assert!(extent(&image, |[red, ..]| red < 80).is_some());
+}
+
+#[test]
+fn a_huge_page_of_noise_fits_the_limits() {
+    let desk = Desk::new();
+    let mut pdf = Pdf::default();
+    let noise: Vec<u8> = (0..750_000_u32)
+        .map(|at| (at.wrapping_mul(at).wrapping_mul(2_654_435_761) >> 24) as u8)
+        .collect();
+    let image = pdf.stream(
+        "/Subtype /Image /Width 500 /Height 500 /ColorSpace /DeviceRGB /BitsPerComponent 8",
+        noise,
+    );
+    pdf.resources = format!("/XObject << /Noise {image} >>");
+    pdf.page("14400 0 0 14400 0 0 cm /Noise Do", "/MediaBox [0 0 14400 14400]");
+    desk.write("poster.pdf", pdf.bytes());
+    let mut settings = desk.settings();
+    settings.limits.page_time *= 20;
+    assert!(
+        view(&Reader::new(settings).unwrap(), json!({"file_path": "poster.pdf", "page": 1}))
+            .width()
+            <= 1568
+    );
+}
+
+#[test]
+fn values_and_comments_are_found_and_covered_words_count_once() {
+    let desk = Desk::new();
+    let reader = desk.reader();
+    for (file, text) in [
+        ("form", "company: quince and medlar"),
+        ("form", "Portugal"),
+        ("marked", "sixty is usual"),
+        ("marked", "insurance"),
+        ("xfa", "greengage"),
+    ] {
+        let reply = reader.text(
+            "search",
+            json!({"file_path": format!("{file}.pdf"), "search_text": text, "mode": "exact"}),
+        );
+        assert!(reply.starts_with("1 match on"), "{reply}");
+    }
+}
+
+#[test]
+fn the_text_layer_of_a_scan_is_not_hidden() {
+    let desk = Desk::new();
+    let mut pdf = Pdf::default();
+    let paper = pdf.stream(
+        "/Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8",
+        [240],
+    );
+    pdf.resources = format!("/XObject << /Paper {paper} >>");
+    pdf.page(
+        &format!("q 612 0 0 792 0 0 cm /Paper Do Q 3 Tr {}", lines(100.0, ["Read before."])),
+        "",
+    );
+    desk.write("a.pdf", pdf.bytes());
+    let reply = desk.reader().text("read", json!({"file_path": "a.pdf"}));
+    assert!(
+        reply.contains("Read before.") && !reply.contains("hidden") && !reply.contains("OCR"),
+        "{reply}"
+    );
+}
+
+#[test]
+fn without_tesseract_a_scan_comes_as_its_picture_with_the_cure() {
+    let desk = Desk::new();
+    let reader =
+        Reader::new(Settings { tesseract: Some("no-such-program".into()), ..desk.settings() })
+            .unwrap();
+    let reply = reader.reply("read", json!({"file_path": "scan.pdf"}), &Call::default()).unwrap();
+    assert_eq!(
+        (reply.pictures.len(), reply.text.matches("apt install tesseract-ocr").count()),
+        (3, 3)
+    );
+    assert!(
+        reply.pictures.iter().map(|picture| picture.bytes.len() * 4 / 3).sum::<usize>() < 690_000
+    );
+    has(&reply.text, "<!-- page 4 -->\n<!-- blank page");
+    has(&reply.text, "Received 4 May");
+}
+
+#[test]
+fn scans_are_read_upright_marked_and_then_found_in_their_folder() {
+    if skipped_without("tesseract") {
+        return;
+    }
+    let desk = Desk::new();
+    let search = json!({"file_path": ".", "search_text": "seventeen crates of apples"});
+    has(&with_ocr(&desk).text("search", search.clone()), "scan.pdf pages 1-4 (scanned");
+    let reply = with_ocr(&desk).text("read", json!({"file_path": "scan.pdf"}));
+    assert_eq!(reply.matches("<!-- OCR (").count(), 3, "{reply}");
+    assert_eq!(reply.matches("set aside for the carrier to inspect").count(), 6, "{reply}");
+    assert_eq!(reply.matches("Received 4 May").count(), 1, "{reply}");
+    let found = with_ocr(&desk).text("search", search);
+    assert!(found.starts_with("6 matches on 3 pages"), "{found}");
+    lacks(&found, "(scanned");
+}
