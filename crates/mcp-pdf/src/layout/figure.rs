@@ -19,6 +19,8 @@ const LEAST_SPREAD: f32 = 0.15;
 const LEAST_PLOTTED: f32 = 0.05;
 /// A table has at most so many different icons.
 const MOST_ICONS: usize = 8;
+/// The walls of a table or a form come in at most so many lengths.
+const MOST_LENGTHS: usize = 5;
 /// An area that takes up this share of the page is its background.
 const BACKGROUND: f32 = 0.85;
 /// What stays within this share of the page's top or bottom is a letterhead.
@@ -51,7 +53,8 @@ pub fn charts(words: &[Word], graphics: &Graphics, page: Rect) -> Vec<Rect> {
         return Vec::new();
     }
     let text = Tiles::text(page, words);
-    let charts = drawn(graphics, &[], &text).filter(Group::is_chart).take(MOST_FIGURES);
+    let charts =
+        drawn(graphics, &[], &text).filter(|group| group.is_chart(&text)).take(MOST_FIGURES);
     charts.map(|chart| chart.area.grown(2.0 * LABEL_REACH)).collect()
 }
 
@@ -121,16 +124,25 @@ impl Group {
         Rect::around(shapes()).is_some_and(|all| all.area() > LEAST_SPREAD * area.area())
             && (shapes().count() >= 3 || shapes().any(blank))
             || self.has_bars()
+            || self.is_line_art(text)
     }
 
     /// Whether it has long curves, bars, or pieces of curves that are too varied to be icons.
-    fn is_chart(&self) -> bool {
+    fn is_chart(&self, text: &Tiles) -> bool {
         let curves =
             self.of(Mark::Drawing).filter(|it| it.width().max(it.height()) > SMALLEST / 2.0);
         let sizes = self.of(Mark::Drawing).map(|it| (it.width() as u32, it.height() as u32));
         curves.map(|it| it.area()).sum::<f32>() > LEAST_PLOTTED * self.area.area()
             || sizes.collect::<BTreeSet<_>>().len() > MOST_ICONS
             || self.has_bars()
+            || self.is_line_art(text)
+    }
+
+    /// Whether it is plumb lines of many lengths with hardly any text, as outlined bars are.
+    fn is_line_art(&self, text: &Tiles) -> bool {
+        let plumb = self.of(Mark::Rule).filter(|it| it.height() > it.width());
+        let lengths: BTreeSet<_> = plumb.map(|it| (it.height() / 3.0) as u32).collect();
+        lengths.len() > MOST_LENGTHS && text.sum(&self.area) < MOST_TEXT / 4.0 * self.area.area()
     }
 
     /// Whether three or more fills are equally thick, start on one line and differ in length.

@@ -119,8 +119,12 @@ fn holds(band: &Band, free: &[Phrase], edges: &Edges) -> Holds {
         let labels = lines.iter().filter(|line| {
             line.phrases.len() == 1 && line.area.left < fullest.phrases[0].area.right
         });
+        let gaps =
+            lines.windows(2).filter(|pair| pair[0].distance(&pair[1]) > LABEL_PADDING).count();
+        let labels = labels.count();
         if loose
-            || labels.count() > divided + 2
+            || labels > divided + 2
+            || labels > 3 && gaps > 2 && gaps * 2 >= labels
             || lines.len() > 12 && prose::is_in_columns(&lines, edges)
         {
             Holds::Other

@@ -44,16 +44,19 @@ impl Case<'_> {
 
     /// Whether it is a few labels among lines that do not run through.
     pub fn is_diagram(&self) -> bool {
-        let (ink, placed) = (self.ink(), self.ruling.placed);
-        if ink > SPARSE {
+        let (ink, placed, rows) = (self.ink(), self.ruling.placed, &self.ruling.rows);
+        if ink > if self.ruling.head == 0 { 2.0 * SPARSE } else { SPARSE } {
             return false;
         }
         let floored = |row: &&Range<usize>| {
             share(0..self.width(), |&at| placed.is_floored(row.start, at)) > 0.6
         };
-        let gridded = share(self.ruling.rows.iter(), floored) > 0.7 && self.partial_walls() < 0.5;
-        let patchy = self.filled() < 0.7;
-        let untidy = (patchy || !self.is_aligned()) && self.figure_columns() < 2;
+        let long =
+            placed.draft.edges.floors.iter().filter(|it| it.to - it.from > 2.5 * placed.draft.size);
+        let cluttered = long.count() > 2 * self.slots.len();
+        let gridded = share(rows.iter(), floored) > 0.7 && self.partial_walls() < 0.5 && !cluttered;
+        let patchy = self.filled() < if ink > SPARSE { 0.6 } else { 0.7 };
+        let untidy = (patchy || cluttered || !self.is_aligned()) && self.figure_columns() < 2;
         !gridded && (ink < FAINT || untidy) || patchy && self.is_formula()
     }
 
@@ -93,7 +96,10 @@ impl Case<'_> {
         share(self.words(), |word| word.role == Role::Contents) > 0.5
             || paged
                 && width <= 4
-                && self.figure_columns() <= 1
+                && (0..width - 1)
+                    .map(|column| self.figures(column) < 0.5)
+                    .skip_while(|titled| !titled)
+                    .all(|titled| titled)
                 && (1..=2).contains(&titles())
                 && share(numbers.windows(2), |pair| pair[0] <= pair[1]) > 0.85
                 && !years()
@@ -150,18 +156,24 @@ impl Case<'_> {
         fixed > 0.75 && !titled && !typed || fixed > 0.3 && commented > 0.15
     }
 
-    /// Whether it is aligned equations or a matrix.
+    /// Whether it is aligned equations, a matrix, or mostly signs.
     pub fn is_formula(&self) -> bool {
         let symbols = share(self.words(), |word| word.text.chars().any(wording::is_mathematical));
         let letters =
             share(self.words(), |it| it.text.chars().count() <= 2 && !wording::is_figure(it.text));
-        let numbered = |it: &Phrase| {
-            it.indices.len() == 1
-                && it.first().text.starts_with('(')
-                && wording::is_ordinal(it.first().text)
+        let number = |it: &Phrase| {
+            let number = it.last().text.strip_prefix('(')?.strip_suffix(')')?;
+            number.rsplit('.').next()?.parse::<u32>().ok()
         };
         let last = self.slots.iter().filter(|slot| slot.columns.end == self.width());
+        let numbers: Vec<u32> = last.flat_map(|it| &it.phrases).filter_map(number).collect();
+        let counted =
+            share(numbers.windows(2), |pair| pair[1].checked_sub(pair[0]) == Some(1)) > 0.9;
+        let worded =
+            |it: &&Phrase| it.words().any(|word| word.text.contains(char::is_alphanumeric));
         symbols > 0.15
-            || symbols > 0.03 && (letters > 0.4 || last.flat_map(|it| &it.phrases).any(numbered))
+            || symbols > 0.03 && (letters > 0.4 || !numbers.is_empty())
+            || counted && numbers.len() * 2 > self.ruling.rows.len()
+            || !self.is_headed() && share(self.phrases(), worded) < 0.6
     }
 }

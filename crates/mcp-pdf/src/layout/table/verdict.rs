@@ -35,9 +35,12 @@ impl Case<'_> {
             Evidence::Walls if width == 1 => rows >= 4 && !self.is_code(),
             Evidence::Walls => (full >= 2 || full == 1 && rows > 2) && !self.is_form(),
             _ if !divided || self.is_contents() => false,
-            Evidence::Floors => self.ruling.head > 0 || !self.is_code() && !self.is_list(),
+            Evidence::Floors => {
+                (full >= 3 || full == rows || self.figure_columns() > 0)
+                    && (self.ruling.head > 0 || !self.is_code() && !self.is_list())
+            }
             Evidence::Alignment => {
-                self.is_tagged()
+                self.is_tagged() && (full >= 3 || self.is_headed())
                     || self.is_large_enough(full)
                         && self.is_aligned()
                         && !(self.is_prose() || self.is_index() || self.is_list())

@@ -52,8 +52,10 @@ pub fn is_year(word: &str) -> bool {
 
 /// Whether a line that starts with these words is a caption or a note on a table.
 pub fn opens_caption(first: &str, second: &str) -> bool {
-    const NUMBERED: [&str; 16] = [
+    const NUMBERED: [&str; 18] = [
         "table",
+        "example",
+        "listing",
         "tab.",
         "figure",
         "fig.",
