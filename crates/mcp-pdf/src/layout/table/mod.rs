@@ -12,6 +12,7 @@ mod edges;
 mod framed;
 mod frames;
 mod head;
+mod joints;
 mod lookalikes;
 mod phrases;
 mod placed;

@@ -2,6 +2,7 @@
 
 use super::edges::Edges;
 use super::wording;
+use crate::content::Role;
 use crate::geometry::Rect;
 use crate::layout::Word;
 
@@ -190,6 +191,16 @@ fn joins(left: &Word, right: &Word, edges: &Edges) -> bool {
     let gap = (right.area.left - left.area.right) / size;
     let (from, to) = (left.area.right - 0.3 * size, right.area.left + 0.3 * size);
     if edges.has_wall(from, to, right.area.centre().1) && gap > 0.05 {
+        return false;
+    }
+    let in_cell = |word: &Word| matches!(word.role, Role::Cell | Role::HeaderCell);
+    if in_cell(left)
+        && in_cell(right)
+        && left.element != right.element
+        && gap > 0.15
+        && !wording::is_bullet(left.text)
+        && !wording::is_currency(left.text)
+    {
         return false;
     }
     if gap <= WIDEST_DIGIT_SPACE {
