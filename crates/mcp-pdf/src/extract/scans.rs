@@ -1,6 +1,7 @@
 //! Tells whether a page's text can be trusted, or must be read from its picture.
 
 use image::Pixel;
+use unicode_normalization::UnicodeNormalization;
 
 use super::hidden;
 use super::ink::{Draw, Ink};
@@ -70,8 +71,9 @@ fn is_rubbish(text: impl Iterator<Item = char>) -> bool {
     let (mut all, mut unknown, mut letters) = (0, 0, [0_usize; 26]);
     for char in text.filter(|char| *char != ' ') {
         all += 1;
-        match char {
-            'a'..='z' => letters[char as usize - 'a' as usize] += 1,
+        let base = if char.is_ascii() { Some(char) } else { char.nfd().next() };
+match base.unwrap_or(char) {
+letter @ 'a'..='z' => letters[letter as usize - 'a' as usize] += 1,
             '\u{fffd}' | '\u{e000}'..='\u{f8ff}' => unknown += 1,
             _ => {}
         }
