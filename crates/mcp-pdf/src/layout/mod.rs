@@ -1,31 +1,48 @@
 //! From what is drawn on a page to blocks in reading order, by geometry alone.
+//!
+//! [`glyphs`] are sorted by the way they run and made into [`words`]. For each way, [`insets`]
+//! takes the words of tables and figures; the rest make [`lines`], lose their [`running`] heads,
+//! and [`flow`] through [`stacks`], [`order`] and [`paragraphs`] into [`blocks`](mod@blocks), whose
+//! text [`compose`] writes. Each stage hands on all that it gets, which [`audit`](mod@audit) checks.
 
+mod asides;
+mod audit;
+mod bidi;
+mod blocks;
+mod compose;
 mod figure;
+mod flow;
 mod frame;
+mod glyphs;
+mod headings;
+mod hyphens;
+mod insets;
+mod line;
+mod lines;
+mod markers;
+mod order;
+mod paragraphs;
+mod profile;
+mod running;
+mod script;
+mod skyline;
+mod stacks;
 mod table;
+mod way;
 mod words;
 
+pub use audit::audit;
 use frame::Frame;
+pub use profile::Profile;
+use way::Way;
 pub use words::Word;
 
 use crate::content::Content;
-use crate::page::{Block, Body, Cell, Table, Text};
+use crate::geometry::Rect;
+use crate::page::{Block, Body};
 
-/// What a fixed sample of pages tells about the whole document.
-#[derive(Debug, Default)]
-pub struct Profile {}
-
-impl Profile {
-    /// The indices of the pages to sample in a document of `count` pages.
-    pub fn sample(count: usize) -> Vec<usize> {
-        (0..count.min(1)).collect()
-    }
-
-    /// Studies the sampled pages, each with its index.
-    pub fn new(_sample: &[(usize, Content)]) -> Self {
-        Self {}
-    }
-}
+/// Fewer words than this, turned against the rest of the page, are a label or a stamp.
+const FEWEST_TURNED: usize = 30;
 
 /// A bookmark that leads to the page being laid out.
 #[derive(Clone, Copy, Debug)]
@@ -39,39 +56,49 @@ pub struct Hint<'a> {
 }
 
 /// The blocks of the page at `index`, in reading order.
-pub fn blocks(content: &Content, _index: usize, _profile: &Profile, _hints: &[Hint]) -> Vec<Block> {
-    let mut blocks = Vec::new();
-    for turns in 0..4 {
-        let (frame, mut letters) = (Frame { turns, page: content.area }, String::new());
-        let words = words::find(content, frame, &mut letters);
-        if words.is_empty() && turns > 0 {
-            continue;
+pub fn blocks(content: &Content, index: usize, profile: &Profile, hints: &[Hint]) -> Vec<Block> {
+    let glyphs = glyphs::by_way(content);
+    let mut letters = [const { String::new() }; 5];
+    let mut ways: Vec<Way> = ((0..).zip(&glyphs).zip(&mut letters))
+        .map(|((way, glyphs), letters)| Way {
+            frame: Frame { turns: way % 4, page: content.area },
+            words: words::find(glyphs, content, letters),
+            content,
+            profile,
+            index,
+        })
+        .collect();
+    let slanted = ways.pop();
+    let main = (0..4).rev().max_by_key(|&way| glyphs[way].len()).unwrap_or(0);
+    let mut blocks = ways.remove(main).main_blocks(&mut ways, hints);
+    for way in ways.into_iter().filter(|way| !way.words.is_empty()) {
+        let is_text = way.words.len() >= FEWEST_TURNED || way.frame.turns == 0;
+        let mut turned = way.other_blocks();
+        for block in turned.iter_mut().filter(|_| !is_text) {
+            if let Body::Heading { text, .. } | Body::Paragraph(text) = &mut block.body {
+                block.body = Body::Aside(std::mem::take(text));
+            }
         }
-        let graphics = content.graphics.mapped(|area| frame.upright(area));
-        let grids = table::find(&words, &graphics, frame.area());
-        for area in figure::find(&words, &graphics, &grids, frame.area()) {
-            let area = frame.displayed(area);
-            let region = area.scaled(1.0 / content.area.right, 1.0 / content.area.bottom);
-            blocks.push(Block { body: Body::Figure(region), area });
-        }
-        let text = |indices: &[usize]| -> Text {
-            let mut indices = indices.to_vec();
-            indices.sort();
-            indices.iter().map(|&index| words[index].text).collect::<Vec<_>>().join(" ").into()
-        };
-        let mut free = vec![true; words.len()];
-        for grid in grids {
-            grid.rows.iter().flatten().flat_map(|cell| &cell.words).for_each(|&w| free[w] = false);
-            let cell =
-                |c: &table::GridCell| Cell { text: text(&c.words), down: c.down, across: c.across };
-            let rows = grid.rows.iter().map(|row| row.iter().map(cell).collect()).collect();
-            let body = Body::Table(Table { header_rows: grid.header_rows, rows });
-            blocks.push(Block { body, area: frame.displayed(grid.area) });
-        }
-        let rest: Vec<usize> = (0..words.len()).filter(|&index| free[index]).collect();
-        if !rest.is_empty() {
-            blocks.push(Block { body: Body::Paragraph(text(&rest)), area: content.area });
-        }
+        blocks = merge(blocks, turned);
     }
+    blocks.extend(slanted.and_then(Way::stamp));
+    debug_assert_eq!(audit(content, &blocks), [], "the layout lost or invented characters");
     blocks
+}
+
+/// Puts turned blocks after the figure that they label, or else before or after the `main` ones.
+fn merge(main: Vec<Block>, turned: Vec<Block>) -> Vec<Block> {
+    let top = Rect::around(main.iter().map(|block| block.area)).map_or(0.0, |all| all.top);
+    let is_figure = |(_, block): &(usize, &Block)| matches!(block.body, Body::Figure(_));
+    let figures: Vec<_> =
+        main.iter().enumerate().filter(is_figure).map(|(at, b)| (at, b.area)).collect();
+    let place = |block: &Block| match figures.iter().find(|(_, area)| area.touches(&block.area)) {
+        Some((at, _)) => at + 1,
+        None if block.area.bottom <= top => 0,
+        None => usize::MAX,
+    };
+    let mut all: Vec<(usize, Block)> = (1..).zip(main).collect();
+    all.extend(turned.into_iter().map(|block| (place(&block), block)));
+    all.sort_by_key(|(place, _)| *place);
+    all.into_iter().map(|(_, block)| block).collect()
 }

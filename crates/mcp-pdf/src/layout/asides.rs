@@ -1,0 +1,101 @@
+//! Text beside the main flow: footnotes and line numbers.
+
+use super::Word;
+use super::flow::Part;
+use super::markers::is_integer;
+use super::paragraphs::Paragraph;
+use super::profile::Typography;
+use crate::geometry::Rect;
+
+/// Footnotes are at most this share of the body's size.
+const NOTE_SIZE: f32 = 0.94;
+/// So many numbers down a margin count its lines; fewer may number a list.
+const FEWEST_LINE_NUMBERS: usize = 15;
+
+/// Takes the footnotes out of `parts`: small paragraphs with a mark and no body text under them.
+pub fn take_footnotes<'a>(
+    parts: &mut Vec<Part<'a>>,
+    body: &Typography,
+    page: Rect,
+) -> Vec<Paragraph<'a>> {
+    let small = |own: &Paragraph| own.first().size() < NOTE_SIZE * body.size && !own.code;
+    let mut larger: Vec<Rect> = (parts.iter())
+        .filter_map(|part| match part {
+            Part::Text(own) | Part::Named(own, _) => (!small(own)).then_some(own.area),
+            Part::Inset(_) => None,
+        })
+        .collect();
+    // Only the lowest can be under a footnote, and the bound keeps the search linear.
+    larger.sort_by(|a, b| b.top.total_cmp(&a.top));
+    larger.truncate(32);
+    let (mut notes, mut kept) = (Vec::<Paragraph>::new(), Vec::with_capacity(parts.len()));
+    let mut in_notes = false;
+    for part in parts.drain(..) {
+        match part {
+            Part::Text(own)
+                if small(&own)
+                    && own.area.bottom > page.bottom / 2.0
+                    && (is_marked(&own)
+                        || in_notes
+                            && notes
+                                .last()
+                                .is_some_and(|note| note.first().is_size_of(own.first())))
+                    && larger.iter().any(|area| area.top < own.area.top)
+                    && !larger
+                        .iter()
+                        .any(|area| area.top > own.area.top && area.overlap_x(&own.area) > 0.0) =>
+            {
+                notes.push(own);
+                in_notes = true;
+            }
+            other => {
+                kept.push(other);
+                in_notes = false;
+            }
+        }
+    }
+    *parts = kept;
+    notes
+}
+
+fn is_marked(paragraph: &Paragraph) -> bool {
+    let line = paragraph.first();
+    let mark = line.first();
+    let number = mark.text.trim_end_matches(['.', ')']);
+    line.length > 8
+        && (line.raises(mark)
+            || number.len() <= 3 && is_integer(number)
+            || mark.text.starts_with(['*', '∗', '†', '‡', '§']))
+}
+
+/// Takes out the numbers that count a page's lines, down its left margin.
+pub fn take_line_numbers<'a>(words: &mut Vec<Word<'a>>, page: Rect) -> Vec<Word<'a>> {
+    let is_number = |word: &Word| word.text.len() <= 4 && is_integer(word.text);
+    let in_margin = |word: &Word| word.area.right < 0.25 * page.right && is_number(word);
+    let Some(edge) =
+        words.iter().filter(|word| in_margin(word)).map(|word| word.area.right).reduce(f32::min)
+    else {
+        return Vec::new();
+    };
+    let in_column = |word: &Word| word.area.left < edge && is_number(word);
+    let mut numbers: Vec<Word> = words.iter().copied().filter(in_column).collect();
+    numbers.sort_by(|a, b| a.area.top.total_cmp(&b.area.top));
+    let Some(column) = Rect::around(numbers.iter().map(|word| word.area)) else { return numbers };
+    let value = |word: &Word| word.text.parse::<u32>().unwrap_or(0);
+    let counts = numbers.len() >= FEWEST_LINE_NUMBERS
+        && column.height() > 0.6 * page.bottom
+        && numbers.windows(2).all(|pair| value(&pair[1]) == value(&pair[0]) + 1);
+    // The rows of a table have a heading over their numbers, and figures beside them.
+    let others =
+        || words.iter().filter(|word| !in_column(word) && word.area.overlap_y(&column) > 0.0);
+    if !counts
+        || others().any(|word| word.area.left < column.right)
+        || others().filter(|word| word.text.ends_with(|char: char| char.is_ascii_digit())).count()
+            * 2
+            > numbers.len() + others().count() / 8
+    {
+        return Vec::new();
+    }
+    words.retain(|word| !in_column(word));
+    numbers
+}

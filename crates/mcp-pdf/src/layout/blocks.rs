@@ -1,0 +1,91 @@
+//! Parts in reading order into blocks: what each paragraph is.
+
+use super::compose::Composer;
+use super::flow::Part;
+use super::headings::Judge;
+use super::line::Line;
+use super::paragraphs::Paragraph;
+use crate::geometry::Rect;
+use crate::page::{Block, Body, Text};
+
+/// A marker this many font sizes to the right of another starts a list within its item.
+const NESTING: f32 = 0.8;
+
+/// The blocks of `parts`.
+pub fn name(mut parts: Vec<Part>, judge: &Judge, composer: &Composer) -> Vec<Block> {
+    join_columns(&mut parts);
+    let paragraph = |at: usize| match parts.get(at) {
+        Some(Part::Text(paragraph) | Part::Named(paragraph, _)) => Some(paragraph),
+        _ => None,
+    };
+    let depths: Vec<Option<u8>> = (0..parts.len())
+        .map(|at| match &parts[at] {
+            Part::Text(own) => judge.depth(paragraph(at.wrapping_sub(1)), own, paragraph(at + 1)),
+            Part::Named(_, depth) => Some(*depth),
+            Part::Inset(_) => None,
+        })
+        .collect();
+    let mut blocks = Vec::with_capacity(parts.len());
+    // Where the markers of the open lists are.
+    let mut lists: Vec<Rect> = Vec::new();
+    for (part, depth) in parts.into_iter().zip(depths) {
+        let own = match part {
+            Part::Text(own) | Part::Named(own, _) => own,
+            Part::Inset(inset) => {
+                blocks.extend(inset);
+                continue;
+            }
+        };
+        let (lines, first) = (&own.lines[..], own.first());
+        let body = match depth {
+            Some(depth) => Body::Heading { depth, text: composer.prose(lines) },
+            None if own.code && !is_address(&own) => Body::Code(composer.listing(lines)),
+            None if first.marker().is_some() => {
+                Body::Item { depth: nest(&mut lists, first), text: composer.prose(lines) }
+            }
+            None => Body::Paragraph(composer.prose(lines)),
+        };
+        if !matches!(body, Body::Item { .. }) {
+            lists.clear();
+        }
+        blocks.push(block(body, lines, composer));
+    }
+    blocks
+}
+
+/// The block that `kind` makes of lines as running text.
+pub fn of_kind(kind: impl FnOnce(Text) -> Body, lines: &[Line], composer: &Composer) -> Block {
+    block(kind(composer.prose(lines)), lines, composer)
+}
+
+fn block(body: Body, lines: &[Line], composer: &Composer) -> Block {
+    let area = Rect::around(lines.iter().map(Line::unmirrored)).unwrap_or_default();
+    Block { body, area: composer.frame.displayed(area) }
+}
+
+fn join_columns(parts: &mut Vec<Part>) {
+    parts.dedup_by(|next, kept| match (kept, next) {
+        (Part::Text(kept), Part::Text(next)) if kept.runs_into(next) => {
+            kept.append(next.clone());
+            true
+        }
+        _ => false,
+    });
+}
+
+/// Web addresses are often set as code is, and a link cannot stand in a listing.
+fn is_address(paragraph: &Paragraph) -> bool {
+    matches!(paragraph.lines[..], [Line { words: [only], .. }] if only.text.contains("://"))
+}
+
+/// The depth of the item that starts with `line`.
+fn nest(lists: &mut Vec<Rect>, line: &Line) -> u8 {
+    let step = NESTING * line.size();
+    // In a new column, indents start afresh.
+    if lists.last().is_some_and(|open| open.top > line.area.top) {
+        lists.clear();
+    }
+    while lists.pop_if(|open| open.left > line.area.left - step).is_some() {}
+    lists.push(line.area);
+    (lists.len() - 1).min(8) as u8
+}

@@ -1,0 +1,119 @@
+//! Tables and figures into blocks, with the words that they hold.
+
+use super::blocks::of_kind;
+use super::compose::Composer;
+use super::flow::Inset;
+use super::line::{Line, reads_leftwards};
+use super::table::{Grid, GridCell};
+use super::way::Way;
+use super::{Word, lines};
+use crate::geometry::Rect;
+use crate::page::{Block, Body, Cell, Table, Text};
+
+/// A picture with so many lines of prose on it is their background, and they are not its labels.
+const MOST_PROSE: usize = 3;
+/// Each line is tried on each figure, so only so many take labels.
+const MOST_LABELLED: usize = 64;
+/// Each turned word is tried on each cell, up to so many pairs.
+const MOST_PAIRS: usize = 1 << 22;
+
+/// The words that are in no cell.
+pub fn outside<'a>(grids: &[Grid], words: &[Word<'a>]) -> Vec<Word<'a>> {
+    if grids.is_empty() {
+        return words.to_vec();
+    }
+    let mut free = vec![true; words.len()];
+    let cells = grids.iter().flat_map(|grid| grid.rows.iter().flatten());
+    cells.flat_map(|cell| &cell.words).for_each(|&word| free[word] = false);
+    words.iter().zip(free).filter_map(|(word, free)| free.then_some(*word)).collect()
+}
+
+/// The tables. Words of `others` that lie in a cell, as turned column heads do, move into it.
+pub fn tables(
+    grids: Vec<Grid>,
+    words: &[Word],
+    composer: &Composer,
+    others: &mut [Way],
+) -> Vec<Inset> {
+    let cells: usize = grids.iter().flat_map(|grid| &grid.rows).map(Vec::len).sum();
+    let mut cell = |cell: &GridCell| {
+        let mut own: Vec<Word> = cell.words.iter().map(|&word| words[word]).collect();
+        own.sort_by_key(|word| word.drawn);
+        let mut text = cell_text(own, composer);
+        for way in
+            others.iter_mut().filter(|way| (1..MOST_PAIRS / cells).contains(&way.words.len()))
+        {
+            let area = way.frame.upright(composer.frame.displayed(cell.area));
+            let inside =
+                way.words.extract_if(.., |word| area.contains(word.area.centre())).collect();
+            append(&mut text, cell_text(inside, &way.composer(&[])));
+        }
+        Cell { text, down: cell.down, across: cell.across }
+    };
+    let inset = |grid: Grid| {
+        let rows = grid.rows.iter().map(|row| row.iter().map(&mut cell).collect()).collect();
+        let body = Body::Table(Table { header_rows: grid.header_rows, rows });
+        let first = grid.rows.iter().flatten().flat_map(|cell| &cell.words).min();
+        Inset {
+            area: grid.area,
+            drawn: first.map(|&word| (words[word].drawn, words[word].element)),
+            blocks: vec![Block { body, area: composer.frame.displayed(grid.area) }],
+        }
+    };
+    grids.into_iter().map(inset).collect()
+}
+
+fn cell_text(mut words: Vec<Word>, composer: &Composer) -> Text {
+    let leftwards = reads_leftwards(&words);
+    let mut lines = lines::rows(&mut words);
+    lines.iter_mut().for_each(|line| line.mirrored = leftwards);
+    composer.prose(&lines)
+}
+
+fn append(text: &mut Text, more: Text) {
+    if !(text.string.is_empty() || more.string.is_empty()) {
+        text.string.push(' ');
+    }
+    let by = text.string.len() as u32;
+    text.string += &more.string;
+    text.marks.extend(more.marks.into_iter().map(|(at, mark)| (at.start + by..at.end + by, mark)));
+    text.words.extend(more.words.into_iter().map(|(at, area)| (at.start + by..at.end + by, area)));
+}
+
+/// The figures, each followed by its labels, which are taken out of `lines`.
+pub fn figures(areas: &[Rect], lines: &mut Vec<Line>, composer: &Composer) -> Vec<Inset> {
+    let frame = composer.frame;
+    let inset = |(at, &area): (usize, &Rect)| {
+        let shown = frame.displayed(area);
+        let region = shown.scaled(1.0 / frame.page.right, 1.0 / frame.page.bottom);
+        let mut blocks = vec![Block { body: Body::Figure(region), area: shown }];
+        let inside = |line: &Line| {
+            line.area.shared_area(&area) > 0.6 * line.area.area() && !line.is_caption()
+        };
+        let is_prose = |line: &&Line| {
+            line.length > 30
+                && line.area.width() > 0.4 * area.width()
+                && line.main.text.contains(char::is_alphabetic)
+                && line.starts_lowercase()
+        };
+        if at < MOST_LABELLED
+            && area.area() < 0.7 * frame.page.area()
+            && lines.iter().filter(|line| inside(line)).filter(is_prose).count() < MOST_PROSE
+        {
+            let labels: Vec<Line> = lines.extract_if(.., |line| inside(line)).collect();
+            if !labels.is_empty() {
+                blocks.push(of_kind(Body::Paragraph, &in_rows(labels), composer));
+            }
+        }
+        Inset { area, drawn: None, blocks }
+    };
+    areas.iter().enumerate().map(inset).collect()
+}
+
+/// Lines that are sorted downwards, with those on one level sorted rightwards.
+fn in_rows(mut lines: Vec<Line>) -> Vec<Line> {
+    for row in lines.chunk_by_mut(|a, b| a.area.overlap_y(&b.area) > 0.7 * a.area.height()) {
+        row.sort_by(|a, b| a.area.left.total_cmp(&b.area.left));
+    }
+    lines
+}

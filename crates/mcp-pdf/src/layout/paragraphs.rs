@@ -1,0 +1,214 @@
+//! Lines in reading order into paragraphs, items and listings.
+
+use super::line::Line;
+use super::markers::{self, Marker};
+use super::profile::Typography;
+use super::script::is_cjk;
+use crate::geometry::Rect;
+
+/// Extra space of this many font sizes between two lines parts paragraphs.
+const PARAGRAPH_SPACE: f32 = 0.22;
+/// The least indent that is meant as one, in font sizes.
+const INDENT: f32 = 0.7;
+/// A listing goes on over this many font sizes between baselines, which is one blank line.
+const CODE_GAP: f32 = 2.9;
+
+/// A line with the right edge that it could have reached.
+#[derive(Clone, Copy, Debug)]
+pub struct Set<'a> {
+    pub line: Line<'a>,
+    pub margin: f32,
+}
+
+/// Lines that make one block.
+#[derive(Clone, Debug)]
+pub struct Paragraph<'a> {
+    /// Never empty.
+    pub lines: Vec<Line<'a>>,
+    pub area: Rect,
+    /// Whether it is a listing.
+    pub code: bool,
+    /// Whether its last line reaches the margin.
+    pub full: bool,
+}
+
+impl<'a> Paragraph<'a> {
+    /// The paragraph of one line.
+    pub fn of(line: Line<'a>) -> Self {
+        Self { lines: vec![line], area: line.area, code: false, full: false }
+    }
+
+    pub fn first(&self) -> &Line<'a> {
+        &self.lines[0]
+    }
+
+    pub fn last(&self) -> &Line<'a> {
+        &self.lines[self.lines.len() - 1]
+    }
+
+    /// Takes in the paragraph that follows it.
+    pub fn append(&mut self, other: Self) {
+        (self.area, self.full) = (self.area.union(&other.area), other.full);
+        self.lines.extend(other.lines);
+    }
+
+    /// Whether its last sentence goes on in `next`, at the top of another column.
+    pub fn runs_into(&self, next: &Self) -> bool {
+        let (last, first) = (self.last(), next.first());
+        let unspaced = last.last().text.ends_with(is_cjk) && first.first().text.starts_with(is_cjk);
+        !(self.code || next.code || last.ends_sentence())
+            && self.full
+            && (first.starts_lowercase() || unspaced && self.lines.len() > 1)
+            && (last.is_size_of(first) && last.bold == first.bold)
+            && first.area.top < last.area.top
+    }
+}
+
+/// The paragraphs of lines that no table or figure comes between.
+pub fn find<'a>(lines: &[Set<'a>], typography: &Typography) -> Vec<Paragraph<'a>> {
+    let mut paragraphs: Vec<Paragraph> = Vec::new();
+    for (at, set) in lines.iter().enumerate() {
+        let line = set.line;
+        let listed = line.mono && !typography.typewritten;
+        let open = paragraphs.last_mut().filter(|open| is_under(open.last(), &line));
+        let open = open.filter(|open| match open.code {
+            true => goes_on_listing(open, &line),
+            // A long name or address may fill a line of prose.
+            false if listed => {
+                open.full && !open.last().ends_sentence() && !breaks(open, lines, at, typography)
+            }
+            false => !breaks(open, lines, at, typography),
+        });
+        let full = set.margin - line.area.right < 4.0 * line.size();
+        match open {
+            Some(open) => {
+                (open.area, open.full) = (open.area.union(&line.area), full);
+                open.lines.push(line);
+            }
+            None => paragraphs.push(Paragraph { code: listed, full, ..Paragraph::of(line) }),
+        }
+    }
+    paragraphs
+}
+
+/// From baseline to baseline, in sizes of the lower line.
+pub fn pitch(upper: &Line, lower: &Line) -> f32 {
+    (lower.main.baseline() - upper.main.baseline()) / lower.size()
+}
+
+fn is_under(upper: &Line, lower: &Line) -> bool {
+    let reach = if upper.mono { -20.0 * upper.size() } else { -upper.size() };
+    pitch(upper, lower) > -0.3 && upper.area.overlap_x(&lower.area) > reach
+}
+
+fn goes_on_listing(listing: &Paragraph, line: &Line) -> bool {
+    let pitch = pitch(listing.last(), line);
+    // A comment may be set in another font.
+    let commented = line.first().face.mono
+        && line.words.iter().any(|word| {
+            word.face.mono
+                && ["#", "//", "/*", "--", "%"].iter().any(|sign| word.text.starts_with(sign))
+        });
+    pitch < CODE_GAP && (line.mono || commented) && line.is_size_of(listing.last())
+        || commented && pitch < 1.5
+}
+
+/// Whether the line at `at` starts a paragraph after `open`.
+fn breaks(open: &Paragraph, lines: &[Set], at: usize, typography: &Typography) -> bool {
+    let (above, a, b) = (&lines[at - 1], &lines[at - 1].line, &lines[at].line);
+    let size = a.size().max(b.size());
+    let mid_sentence = !a.ends_sentence() && b.starts_lowercase();
+    let resized = !a.is_size_of(b) && !(mid_sentence && size < 1.25 * a.size().min(b.size()));
+    if resized || is_spaced(lines, at, mid_sentence, typography) || a.is_contents_entry() {
+        return true;
+    }
+    let first_word = b.first().area.width().min(if b.first().text.starts_with(is_cjk) {
+        2.0 * size
+    } else {
+        f32::MAX
+    });
+    let centred = (a.area.centre().0 - b.area.centre().0).abs() < 0.3 * size
+        && (a.area.left - b.area.left).abs() > 0.3 * size;
+    let room = if centred { b.area.width() - a.area.width() } else { above.margin - a.area.right };
+    let short = room > first_word + 1.2 * size;
+    let indent = if centred { 0.0 } else { (b.area.left - a.area.left) / size };
+    let in_list = open.first().marker().is_some();
+    let starts_item = match b.marker() {
+        Some(Marker::Bullet) => true,
+        Some(_) => {
+            short || a.ends_sentence() || in_list && b.area.left < open.first().area.left + size
+        }
+        None => {
+            let numbered = |line: &Line| {
+                line.raises(line.first()) || markers::section_depth(line.first().text).is_some()
+            };
+            numbered(b)
+                && b.words.len() > 1
+                && numbered(open.first())
+                && (a.ends_sentence() || indent < -INDENT || b.raises(b.first()))
+        }
+    };
+    if starts_item {
+        return true;
+    }
+    if mid_sentence {
+        return short
+            && room > 0.5 * (above.margin - a.area.left)
+            && size < 1.15 * typography.size
+            && !(a.bold && b.bold);
+    }
+    let (a_tag, b_tag) = (a.last().element, b.first().element);
+    if a_tag != b_tag && a_tag != 0 && b_tag != 0 {
+        return true;
+    }
+    if is_restyled(open, a, b, short) {
+        return true;
+    }
+    // The lines of a title are broken by sense, and not where they are full.
+    let title = a.uniform
+        && b.uniform
+        && a.main.face == b.main.face
+        && open.lines.len() < 3
+        && (size > 1.25 * typography.size || centred && a.bold)
+        && !a.ends_sentence()
+        && markers::section_depth(b.first().text).is_none();
+    let later = open.lines.len() > 1;
+    (short && !title)
+        || (later && indent > INDENT && (a.ends_sentence() || room > size))
+        || (later && indent < -INDENT && (a.ends_sentence() || in_list))
+        || (!later
+            && !in_list
+            && indent > INDENT
+            && a.ends_sentence()
+            && lines
+                .get(at + 1)
+                .is_some_and(|next| next.line.area.left < b.area.left - INDENT * size))
+}
+
+/// Whether there is more space over the line at `at` than between the lines of a paragraph.
+fn is_spaced(lines: &[Set], at: usize, mid_sentence: bool, typography: &Typography) -> bool {
+    let pitch_over = |at: usize| {
+        let (a, b) = (&lines.get(at.checked_sub(1)?)?.line, &lines.get(at)?.line);
+        Some(pitch(a, b)).filter(|&pitch| pitch > 0.9 && a.is_size_of(b))
+    };
+    let (a, b) = (&lines[at - 1].line, &lines[at].line);
+    let near = [at - 1, at + 1].into_iter().filter_map(pitch_over).fold(f32::MAX, f32::min);
+    let own = pitch(a, b);
+    if mid_sentence {
+        return own > (near.min(2.4) + 0.6).min(typography.leading.max(2.0) + 0.6)
+            || near > 2.6 && own > typography.leading + 0.6;
+    }
+    let slack = if b.main.written { 2.0 } else { 1.0 } * PARAGRAPH_SPACE;
+    own > near.min(typography.leading.max(1.3) + 0.2) + slack
+}
+
+/// Whether a heading's style ends or starts between two lines.
+fn is_restyled(open: &Paragraph, a: &Line, b: &Line, short: bool) -> bool {
+    let differs = |x: &super::Word, y: &super::Word| (x.bold, x.colour) != (y.bold, y.colour);
+    let heading_ends = (a.bold && open.first().bold || a.uniform && open.lines.len() == 1)
+        && differs(a.main, b.first())
+        && differs(a.main, b.main);
+    let heading_starts =
+        (b.bold || b.uniform) && differs(a.last(), b.main) && (a.ends_sentence() || short);
+    heading_ends || heading_starts
+}

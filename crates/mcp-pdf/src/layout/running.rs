@@ -1,0 +1,242 @@
+//! Headers and footers that repeat from page to page.
+
+use std::ops::Range;
+
+use super::frame::Frame;
+use super::line::Line;
+use super::markers::roman;
+use crate::page::{Mark, Text};
+
+/// Running heads lie within this share of the page's height from its edge.
+const MARGIN: f32 = 0.17;
+/// How many rows of them there may be at each edge.
+const MOST_ROWS: usize = 4;
+/// They are at least this many font sizes clear of the body.
+const CLEARANCE: f32 = 0.6;
+
+/// Where a line is in a margin.
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    turns: u8,
+    top: bool,
+    /// From the edge to its baseline.
+    distance: f32,
+    size: f32,
+}
+
+impl Place {
+    fn of(line: &Line, frame: Frame) -> Self {
+        let (y, height) = (line.main.baseline(), frame.area().bottom);
+        Self {
+            turns: frame.turns,
+            top: y < height / 2.0,
+            distance: y.min(height - y),
+            size: line.size(),
+        }
+    }
+
+    fn matches(&self, other: &Self) -> bool {
+        (self.turns, self.top) == (other.turns, other.top)
+            && (self.distance - other.distance).abs() < 0.4 * self.size
+            && (self.size - other.size).abs() < 0.15 * self.size
+    }
+}
+
+/// A line in a margin of a sampled page.
+#[derive(Debug)]
+pub struct Sighting {
+    page: usize,
+    place: Place,
+    /// Its text without digits and spaces.
+    letters: String,
+    numbers: Vec<i64>,
+    /// Whether it is bold or large, as a title is.
+    prominent: bool,
+}
+
+impl Sighting {
+    fn of(line: &Line, frame: Frame, page: usize, body: f32) -> Self {
+        let text = line.words.iter().map(|word| word.text).collect::<Vec<_>>().join(" ");
+        let (mut letters, mut done) = (String::new(), 0);
+        let numbers = numbers(&text).map(|(range, value)| {
+            letters.extend(text[done..range.start].split(' '));
+            done = range.end;
+            value
+        });
+        let numbers = numbers.collect();
+        letters.extend(text[done..].split(' '));
+        let prominent = line.size() > 1.2 * body;
+        Self { page, place: Place::of(line, frame), letters, numbers, prominent }
+    }
+
+    /// What each of its numbers exceeds the page's index by.
+    fn offsets(&self) -> impl Iterator<Item = i64> {
+        self.numbers.iter().map(|number| number - self.page as i64)
+    }
+
+    /// Whether it says what `other` does, but for a number that counts pages.
+    fn repeats(&self, other: &Self) -> bool {
+        let step = self.page as i64 - other.page as i64;
+        let follows = |(a, b): (&i64, &i64)| a == b || a - b == step && !self.prominent;
+        self.letters == other.letters
+            && self.numbers.len() == other.numbers.len()
+            && self.numbers.iter().zip(&other.numbers).all(follows)
+    }
+
+    /// The offset of a number at either end that counts pages as one in `other` does.
+    fn counts_with(&self, other: &Self) -> Option<i64> {
+        self.offsets().find(|&offset| other.offsets().any(|other| other == offset))
+    }
+}
+
+/// The running heads of a document.
+#[derive(Debug, Default)]
+pub struct Heads {
+    /// Lines that repeat word for word.
+    fixed: Vec<Sighting>,
+    /// Where most pages have a running head, whatever it says.
+    places: Vec<Place>,
+    /// What printed page numbers exceed the index by.
+    offsets: Vec<i64>,
+}
+
+impl Heads {
+    /// The lines of a sampled page that could be running heads.
+    pub fn sight(lines: &[Line], frame: Frame, page: usize, body: f32) -> Vec<Sighting> {
+        let rows = [true, false].into_iter().flat_map(|top| margin(lines, frame, top));
+        rows.flat_map(|row| row.lines)
+            .take(32)
+            .map(|at| Sighting::of(&lines[at], frame, page, body))
+            .collect()
+    }
+
+    /// What repeats among the sightings on `pages` pages.
+    pub fn new(sightings: Vec<Sighting>, pages: usize) -> Self {
+        let mut heads = Self::default();
+        let count = |test: &dyn Fn(&Sighting) -> bool| {
+            let mut on: Vec<usize> = sightings.iter().filter(|s| test(s)).map(|s| s.page).collect();
+            on.dedup();
+            on.len()
+        };
+        let (mut fixed, mut recurs) = (Vec::new(), Vec::new());
+        for own in &sightings {
+            let peer = |other: &Sighting| other.place.matches(&own.place);
+            let repeats = count(&|other| peer(other) && own.repeats(other));
+            let others = sightings.iter().filter(|other| other.page != own.page && peer(other));
+            let offset = others.filter(|_| !own.prominent).find_map(|other| own.counts_with(other));
+            heads.offsets.extend(offset);
+            fixed.push(repeats >= 2 && repeats * 10 >= pages * if own.prominent { 8 } else { 3 });
+            if !own.prominent && (repeats >= 2 || offset.is_some()) {
+                recurs.push((own.page, own.place));
+            }
+        }
+        for (_, place) in &recurs {
+            let mut on: Vec<usize> =
+                recurs.iter().filter(|r| r.1.matches(place)).map(|r| r.0).collect();
+            on.dedup();
+            if on.len() * 10 >= pages * 4 && !heads.places.iter().any(|known| known.matches(place))
+            {
+                heads.places.push(*place);
+            }
+        }
+        heads.offsets.sort_unstable();
+        heads.offsets.dedup();
+        heads.fixed =
+            sightings.into_iter().zip(fixed).filter_map(|(s, fixed)| fixed.then_some(s)).collect();
+        heads
+    }
+
+    /// The indices of the running heads among the lines of a page, at its top or its bottom.
+    pub fn find(&self, lines: &[Line], frame: Frame, page: usize, top: bool) -> Vec<usize> {
+        let (mut found, mut clear) = (Vec::new(), 0);
+        if self.fixed.is_empty() && self.places.is_empty() && self.offsets.is_empty() {
+            return found;
+        }
+        for row in margin(lines, frame, top) {
+            let is_head = |&at: &usize| {
+                let place = Place::of(&lines[at], frame);
+                self.places.iter().any(|known| known.matches(&place)) || {
+                    let own = Sighting::of(&lines[at], frame, page, f32::MAX);
+                    own.letters.is_empty()
+                        && own.numbers.len() == 1
+                        && own.offsets().any(|o| self.offsets.contains(&o))
+                        || self
+                            .fixed
+                            .iter()
+                            .any(|known| known.place.matches(&place) && known.repeats(&own))
+                }
+            };
+            let before = found.len();
+            found.extend(row.lines.iter().copied().filter(is_head));
+            if found.len() == before {
+                break;
+            }
+            // A row that the body follows closely is the head of a table or part of the text.
+            if row.clearance > CLEARANCE {
+                clear = found.len();
+            }
+        }
+        found.truncate(clear);
+        found
+    }
+
+    /// Marks the page's number in a running head.
+    pub fn mark_folio(&self, text: &mut Text, page: usize) {
+        let counts = |value: i64| self.offsets.contains(&(value - page as i64));
+        let folio = numbers(&text.string)
+            .find(|(range, value)| counts(*value) || range.len() == text.string.len());
+        if let Some((range, _)) = folio {
+            text.marks.push((range.start as u32..range.end as u32, Mark::Folio));
+            text.marks.sort_by_key(|(range, _)| range.start);
+        }
+    }
+}
+
+/// The numbers in a line: runs of digits, and a Roman numeral at either end.
+fn numbers(text: &str) -> impl Iterator<Item = (Range<usize>, i64)> {
+    let mut at = 0;
+    let kind = |byte: &u8| (byte.is_ascii_digit(), *byte == b' ');
+    text.as_bytes().chunk_by(move |a, b| kind(a) == kind(b)).filter_map(move |part| {
+        let range = at..at + part.len();
+        at = range.end;
+        let outer = range.start == 0 || range.end == text.len();
+        let part = &text[range.clone()];
+        let value = part.parse::<u32>().ok().or_else(|| roman(part).filter(|_| outer))?;
+        Some((range, value.into()))
+    })
+}
+
+/// Lines on one level in a margin.
+pub struct Row {
+    /// Their indices.
+    pub lines: Vec<usize>,
+    /// The gap to the next row towards the body, in font sizes.
+    pub clearance: f32,
+}
+
+/// The rows in the top or bottom margin, from the edge inwards.
+pub fn margin(lines: &[Line], frame: Frame, top: bool) -> Vec<Row> {
+    let height = frame.area().bottom;
+    let span = |at: usize| {
+        let area = lines[at].main.area;
+        if top { (area.top, area.bottom) } else { (height - area.bottom, height - area.top) }
+    };
+    let (mut near, mut body) = (Vec::new(), f32::MAX);
+    for at in 0..lines.len() {
+        match span(at) {
+            (_, inner) if inner < MARGIN * height => near.push(at),
+            (outer, _) => body = body.min(outer),
+        }
+    }
+    near.sort_by(|&a, &b| span(a).0.total_cmp(&span(b).0));
+    let mut rows = near.chunk_by(|&a, &b| span(b).0 < (span(a).0 + span(a).1) / 2.0).peekable();
+    let mut found = Vec::new();
+    while let Some(row) = rows.next().filter(|_| found.len() < MOST_ROWS) {
+        let next = rows.peek().map_or(body, |next| span(next[0]).0);
+        let clearance = (next - span(row[row.len() - 1]).1) / lines[row[0]].size();
+        let mut row = row.to_vec();
+        row.sort_by(|&a, &b| lines[a].area.left.total_cmp(&lines[b].area.left));
+        found.push(Row { lines: row, clearance });
+    }
+    found
+}

@@ -1,0 +1,173 @@
+//! The pipeline for the words that run one way on a page.
+
+use super::blocks::{self, of_kind};
+use super::compose::Composer;
+use super::flow::{self, Inset};
+use super::frame::Frame;
+use super::headings::Judge;
+use super::line::{Line, mirror, reads_leftwards};
+use super::profile::{Profile, Typography};
+use super::{Hint, Word, asides, figure, insets, lines, running, table};
+use crate::content::Content;
+use crate::page::{Block, Body};
+
+/// A page with this many bytes of prose shows how its own body is set, whatever the rest does.
+const OWN_BODY: usize = 600;
+/// A row at the page's edge that is this many font sizes clear of the text is not part of it.
+const DETACHED: f32 = 1.0;
+
+/// The words that are upright in one frame.
+pub struct Way<'a> {
+    pub frame: Frame,
+    pub words: Vec<Word<'a>>,
+    pub content: &'a Content,
+    pub profile: &'a Profile,
+    /// The page's index.
+    pub index: usize,
+}
+
+impl<'a> Way<'a> {
+    /// The blocks of the way that most of a page runs. Its tables take their words from `others`.
+    pub fn main_blocks(self, others: &mut [Way], hints: &[Hint]) -> Vec<Block> {
+        self.blocks(Some(others), hints)
+    }
+
+    /// The blocks of any other way, which has no figures of its own.
+    pub fn other_blocks(self) -> Vec<Block> {
+        self.blocks(None, &[])
+    }
+
+    /// All the words as one aside, for text at an angle, which has no lines.
+    pub fn stamp(self) -> Option<Block> {
+        let lines: Vec<Line> = self.words.chunks(1).map(Line::new).collect();
+        (!lines.is_empty()).then(|| of_kind(Body::Aside, &lines, &self.composer(&self.words)))
+    }
+
+    /// What writes this way's text. `words` are those that tell how words are spelt.
+    pub fn composer<'b>(&self, words: &'b [Word]) -> Composer<'b>
+    where
+        'a: 'b,
+    {
+        Composer::new(self.frame, &self.content.links, words, &self.profile.vocabulary)
+    }
+
+    fn blocks(mut self, others: Option<&mut [Way]>, hints: &[Hint]) -> Vec<Block> {
+        let (frame, page) = (self.frame, self.frame.area());
+        let mut words = std::mem::take(&mut self.words);
+        let numbers = asides::take_line_numbers(&mut words, page);
+        let composer = self.composer(&words);
+        let turned = (frame.turns > 0).then(|| self.content.graphics.mapped(|a| frame.upright(a)));
+        let graphics = turned.as_ref().unwrap_or(&self.content.graphics);
+        let grids = table::find(&words, graphics, page);
+        let figures = others.is_some().then(|| figure::find(&words, graphics, &grids, page));
+        let mut free = insets::outside(&grids, &words);
+        let mut insets = insets::tables(grids, &words, &composer, others.unwrap_or_default());
+        let leftwards = reads_leftwards(&free);
+        let mut lines = lines::find(&mut free);
+        let [mut blocks, foot] =
+            [true, false].map(|top| self.take_running(&mut lines, top, &composer));
+        let typography = self.typography(&lines);
+        insets.extend(insets::figures(&figures.unwrap_or_default(), &mut lines, &composer));
+        let detached =
+            [true, false].map(|top| self.take_detached(&mut lines, &insets, top, &typography));
+        if leftwards {
+            lines
+                .iter_mut()
+                .for_each(|line| (line.area, line.mirrored) = (mirror(line.area), true));
+            insets.iter_mut().for_each(|inset| inset.area = mirror(inset.area));
+        }
+        // Hidden text may lie over other text, so it is read by itself.
+        let hidden: Vec<Line> =
+            lines.extract_if(.., |line| line.words.iter().all(|w| w.hidden)).collect();
+        let alone = |line: &Line| of_kind(Body::Paragraph, &[*line], &composer);
+        blocks.extend(detached[0].iter().map(alone));
+        blocks.extend(self.body(&lines, insets, &typography, hints, &composer));
+        blocks.extend(self.body(&hidden, Vec::new(), &typography, &[], &composer));
+        if !numbers.is_empty() {
+            let lines: Vec<Line> = numbers.chunks(1).map(Line::new).collect();
+            blocks.push(of_kind(Body::Aside, &lines, &composer));
+        }
+        blocks.extend(detached[1].iter().map(alone).chain(foot));
+        blocks
+    }
+
+    fn body(
+        &self,
+        lines: &[Line],
+        insets: Vec<Inset>,
+        typography: &Typography,
+        hints: &[Hint],
+        composer: &Composer,
+    ) -> Vec<Block> {
+        let mut parts = flow::parts(lines, insets, typography, hints);
+        let notes = asides::take_footnotes(&mut parts, typography, self.frame.area());
+        let judge = Judge { typography, sizes: &self.profile.heading_sizes };
+        let mut blocks = blocks::name(parts, &judge, composer);
+        blocks.extend(notes.iter().map(|note| of_kind(Body::Aside, &note.lines, composer)));
+        blocks
+    }
+
+    /// The document's typography, unless the page has a body of its own that is no smaller.
+    fn typography(&self, lines: &[Line]) -> Typography {
+        let own = Typography::of([lines].into_iter());
+        match (own, self.profile.typography) {
+            (Some(own), Some(usual)) if own.weight >= OWN_BODY && own.size > 0.97 * usual.size => {
+                Typography { typewritten: usual.typewritten, ..own }
+            }
+            (own, usual) => usual.or(own).unwrap_or_default(),
+        }
+    }
+
+    fn take_running(&self, lines: &mut Vec<Line>, top: bool, composer: &Composer) -> Vec<Block> {
+        let heads = &self.profile.heads;
+        let running = |line: &Line| {
+            let body = |mut text| {
+                heads.mark_folio(&mut text, self.index);
+                Body::Running(text)
+            };
+            of_kind(body, &[*line], composer)
+        };
+        let found = heads.find(lines, self.frame, self.index, top);
+        take(lines, &found).iter().map(running).collect()
+    }
+
+    /// Takes out a header or footer that is not known to repeat. It stays text, but is in no column
+    /// and is no heading.
+    fn take_detached<'b>(
+        &self,
+        lines: &mut Vec<Line<'b>>,
+        insets: &[Inset],
+        top: bool,
+        body: &Typography,
+    ) -> Vec<Line<'b>> {
+        let Some(row) = running::margin(lines, self.frame, top).into_iter().next() else {
+            return Vec::new();
+        };
+        let is_detached = |&at: &usize| {
+            let line = &lines[at];
+            let (_, y) = line.area.centre();
+            let edge =
+                if top { y } else { self.frame.area().bottom - y } / self.frame.area().bottom;
+            let beyond =
+                |inset: &Inset| if top { inset.area.bottom < y } else { inset.area.top > y };
+            let plain = line.size() < 0.97 * body.size
+                || !top && line.size() < 1.3 * body.size
+                || line.size() < 1.05 * body.size && !line.bold;
+            edge < 0.1 && plain && !line.raises(line.first()) && !insets.iter().any(beyond)
+        };
+        match row.clearance > DETACHED && row.lines.iter().all(is_detached) {
+            true => take(lines, &row.lines),
+            false => Vec::new(),
+        }
+    }
+}
+
+/// Removes the lines at these indices and gives them in that order.
+fn take<'a>(lines: &mut Vec<Line<'a>>, indices: &[usize]) -> Vec<Line<'a>> {
+    let taken = indices.iter().map(|&at| lines[at]).collect();
+    let mut kept = vec![true; lines.len()];
+    indices.iter().for_each(|&at| kept[at] = false);
+    let mut kept = kept.into_iter();
+    lines.retain(|_| kept.next() == Some(true));
+    taken
+}
