@@ -72,8 +72,8 @@ fn is_rubbish(text: impl Iterator<Item = char>) -> bool {
     for char in text.filter(|char| *char != ' ') {
         all += 1;
         let base = if char.is_ascii() { Some(char) } else { char.nfd().next() };
-match base.unwrap_or(char) {
-letter @ 'a'..='z' => letters[letter as usize - 'a' as usize] += 1,
+        match base.unwrap_or(char) {
+            letter @ 'a'..='z' => letters[letter as usize - 'a' as usize] += 1,
             '\u{fffd}' | '\u{e000}'..='\u{f8ff}' => unknown += 1,
             _ => {}
         }

@@ -1,7 +1,7 @@
 //! Proposes the tables that only the alignment of their text marks out.
 
 use super::columns::MOST_COLUMNS;
-use super::draft::median;
+use super::draft::{median, share};
 use super::edges::Edges;
 use super::phrases::{self, Line, Phrase};
 use super::prose;
@@ -157,7 +157,8 @@ fn trimmed<'a, 'b>(mut run: &'a [Line<'b>]) -> &'a [Line<'b>] {
     // Prose may follow whose stretched spaces happen to fall between the columns.
     let is_row = |line: &Line| {
         line.phrases.len() * 2 > fullest.phrases.len()
-            && (bridges(line, fullest) == 0 || line.phrases.iter().any(Phrase::is_value))
+            && (bridges(line, fullest) == 0
+                || share(line.phrases.iter(), |it| it.is_value()) >= 0.5)
     };
     let rows = run.iter().rposition(is_row).map_or(0, |last| last + 1);
     run = &run[..rows + run[rows..].iter().take_while(|line| bridges(line, fullest) == 0).count()];

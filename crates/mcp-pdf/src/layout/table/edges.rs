@@ -4,7 +4,7 @@ use crate::content::{Colour, Fill, Graphics};
 use crate::geometry::Rect;
 
 /// Lines this many points apart meet. Borders often stop short of a corner.
-pub const REACH: f32 = 2.5;
+pub const REACH: f32 = 3.1;
 /// Pieces whose middles are this many points apart are on one line.
 const SAME_LINE: f32 = 1.2;
 /// Anything shorter is a dot, a tick or part of a symbol.

@@ -161,7 +161,8 @@ pub fn draft<'a>(
     let fullest = lines.iter().max_by_key(|line| line.phrases.len())?;
     let closed = evidence == Evidence::Walls && lines.len() > 3;
     let headed = lines[0].phrases.len() > 1 && lines[0].phrases.iter().all(Phrase::is_bold);
-    above.truncate(if headed { 0 } else { further(&above, &lines[0], fullest, area) });
+    let heads = if headed { 0 } else { further(&above, &lines[0], fullest, area) };
+    above.truncate(heads.max(spanners(&above, area, edges)));
     below.truncate(if closed { 0 } else { further(&below, lines.last()?, fullest, area) });
     let lines = above.into_iter().rev().chain(lines).chain(below).collect();
     Draft::new(lines, Some(area), edges, evidence)
@@ -211,4 +212,24 @@ fn stub(area: Rect, lines: &[Line], free: &[Phrase], edges: &Edges) -> Option<f3
         && running * 3 < labels.len()
         && !framed)
         .then_some(text.left)
+}
+
+/// How many of the lines that lead up from a frame are heads, the last with a short rule under it.
+fn spanners(above: &[Line], frame: Rect, edges: &Edges) -> usize {
+    let (mut count, mut bottom) = (0, frame.top);
+    for (index, line) in above.iter().enumerate() {
+        if bottom - line.area.bottom > 1.3 * line.size || line.is_caption() {
+            break;
+        }
+        let short = |floor: &edges::Edge| {
+            (floor.to - frame.right).abs() < line.size && floor.from > frame.left + 2.0 * line.size
+        };
+        if line.area.left > frame.left + 2.0 * line.size
+            && edges::between(&edges.floors, line.middle, bottom).iter().any(short)
+        {
+            count = index + 1;
+        }
+        bottom = line.area.top;
+    }
+    count
 }

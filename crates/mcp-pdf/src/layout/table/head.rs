@@ -18,7 +18,9 @@ const OFF_CENTRE: f32 = 0.12;
 pub fn lines(placed: &Placed) -> usize {
     let lines = &placed.lines[..placed.lines.len().min(MOST_LINES + 1)];
     let data = lines.iter().position(|line| is_data(line));
-    let across = |&at: &usize| (0..placed.width()).all(|column| placed.is_floored(at, column));
+    let across = |&at: &usize| {
+        (placed.width().min(2) - 1..placed.width()).all(|column| placed.is_floored(at, column))
+    };
     let bold = lines.iter().take_while(|line| line.iter().all(|it| it.phrase.is_bold())).count();
     let mut floors = (1..lines.len()).filter(across);
     if let Some(mut floor) = floors.next() {

@@ -129,7 +129,7 @@ impl Joint<'_> {
         let labelled = first.columns.start == 0 && self.line.len() > 1;
         let opens = !first.phrase.starts_midway();
         if labelled && figures * 2 >= self.stacked().max(1) && (figures > 1 || opens)
-            || figures >= 3 && opens
+            || figures >= 3 - usize::from(labelled) && opens
         {
             Start::Sure
         } else if figures > 0 || self.starts_text() {

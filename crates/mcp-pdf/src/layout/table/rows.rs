@@ -15,17 +15,17 @@ pub fn find(placed: &Placed, head: usize) -> Vec<Range<usize>> {
     let bands = tops.windows(2).map(|pair| (pair[0], starts(placed, pair[0]..pair[1], &spacing)));
     let bands: Vec<_> = bands.collect();
     // Where floors part most rows, it takes more to part a row without one.
-    let whole = bands.iter().filter(|(_, starts)| starts.iter().all(|&it| it == Start::No)).count();
+    let unruled = bands.iter().flat_map(|(_, starts)| starts).filter(|&&it| it > Start::No).count();
     let walled = placed.divides.iter().any(|divide| divide.walled * 2 > count);
-    let boxed =
-        if walled { bands.len() >= 2 } else { bands.len() >= 3 && whole * 2 >= bands.len() };
+    let boxed = if walled { bands.len() >= 2 } else { bands.len() >= 3 && unruled < bands.len() };
     let mut firsts = head_rows(placed, head, floored);
     for (top, starts) in &bands {
         let tally = |start| starts.iter().filter(|&&it| it == start).count();
         let (sure, likely) = (tally(Start::Sure), tally(Start::Likely));
-        let listed = bands.len() <= 3 && likely >= 4 && likely * 4 >= starts.len() * 3;
+        let listed =
+            bands.len() <= 3 && likely + sure >= 4 && (likely + sure) * 3 >= starts.len() * 2;
         firsts.push(*top);
-        if !boxed || listed || sure > 0 && sure * 3 >= starts.len() {
+        if !boxed || listed || sure > 1 || sure > 0 && sure * 3 >= starts.len() {
             firsts
                 .extend((top + 1..).zip(starts).filter(|(_, it)| **it > Start::No).map(|it| it.0));
         }
