@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use mcp_core::Server;
 use mcp_core::http::{self, Endpoint};
+use mcp_core::{Limits, Server};
 use mcp_pdf::{Reader, Settings};
 
 use crate::flags::Http;
@@ -47,7 +47,11 @@ pub fn http(settings: Settings, flags: &Http) -> Result<()> {
 }
 
 fn server(settings: Settings) -> Result<Server> {
+    // Calls wait in the tools' own queue, where their time runs, and each is answered at the end.
+    let drain_timeout = settings.limits.call_time + Duration::from_secs(3);
+    let limits = Limits { in_flight: 768, queued: 256, drain_timeout, ..Limits::default() };
     Ok(Server::new("pdf-reader", env!("CARGO_PKG_VERSION"))
+        .limits(limits)
         .title("PDF reader")
         .instructions(mcp_pdf::INSTRUCTIONS)
         .around(logs::call)
