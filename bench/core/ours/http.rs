@@ -1,4 +1,4 @@
-//! hello over HTTP. It prints the address that it listens on.
+//! hello over HTTP, with no sessions if given `stateless`. It prints the address that it listens on.
 
 use mcp_core::http::{self, Endpoint};
 use mcp_core::{Server, Tool};
@@ -14,8 +14,9 @@ async fn main() -> std::io::Result<()> {
     let echo = Tool::new("echo", "Sends the text back.", async |args: Echo, _| args.text);
     let listener = http::bind("0").await?;
     println!("{}", listener.local_addr()?);
-    Endpoint::new(Server::new("hello", "0.1.0").tool(echo))
-        .stateless()
-        .serve(listener, std::future::pending())
-        .await
+    let mut endpoint = Endpoint::new(Server::new("hello", "0.1.0").tool(echo));
+    if std::env::args().any(|argument| argument == "stateless") {
+        endpoint = endpoint.stateless();
+    }
+    endpoint.serve(listener, std::future::pending()).await
 }

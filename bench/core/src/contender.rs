@@ -55,8 +55,9 @@ impl Contender {
         [self.dependencies().len() as f64, (bytes / 1000) as f64]
     }
 
-    pub fn start(&self, binary: &str) -> Child {
+    pub fn start(&self, binary: &str, arguments: &[&str]) -> Child {
         Command::new(self.binary(binary))
+            .args(arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()

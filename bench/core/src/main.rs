@@ -37,9 +37,13 @@ fn main() {
         compare(&contenders, RUNS, label, [("1 MiB echo, ms", false)], |server| {
             [pipes::round_trip(server, era, 1 << 20, 30) * 1e3]
         });
-        compare(&contenders, RUNS, label, [("HTTP requests a second", true)], |server| {
-            [http::throughput(server, era)]
-        });
+    }
+    for (era, mode) in
+        [(Era::Legacy, "sessions"), (Era::Legacy, "stateless"), (Era::Modern, "stateless")]
+    {
+        let label = &format!(" ({}, {mode})", era.revision());
+        let rows = [("HTTP requests a second", true), ("HTTP CPU a request, µs", false)];
+        compare(&contenders, RUNS, label, rows, |server| http::throughput(server, era, mode));
     }
     compare(&contenders, 21, "", [("Start to first reply, ms", false)], |server| {
         [pipes::start_up(server) * 1e3]

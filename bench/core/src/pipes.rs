@@ -5,7 +5,7 @@ use std::process::{Child, ChildStdin, ChildStdout};
 use std::time::Instant;
 
 use crate::contender::Contender;
-use crate::requests::{Era, check, prose};
+use crate::requests::{Era, INITIALIZED, check, prose};
 use crate::{median, timed};
 
 const CALLS: usize = 30_000;
@@ -21,7 +21,7 @@ struct Session {
 
 impl Session {
     fn open(server: &Contender, era: Era) -> Self {
-        let mut child = server.start("hello");
+        let mut child = server.start("hello", &[]);
         let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
         let mut session = Self {
             child,
@@ -32,7 +32,7 @@ impl Session {
         session.send(&era.opening());
         assert!(session.receive().contains("capabilities"));
         if era == Era::Legacy {
-            session.send("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n");
+            session.send(INITIALIZED);
         }
         session
     }

@@ -1,5 +1,5 @@
-//! hello on rmcp, over HTTP, with plain JSON responses where it offers them and without Nagle's
-//! delay. It prints the address that it listens on.
+//! hello on rmcp, over HTTP and without Nagle's delay, with no sessions and plain JSON responses if
+//! given `stateless`. It prints the address that it listens on.
 
 mod hello;
 
@@ -11,9 +11,10 @@ use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> std::io::Result<()> {
-    let config = StreamableHttpServerConfig::default()
-        .with_json_response(true)
-        .with_legacy_session_mode(false);
+    let mut config = StreamableHttpServerConfig::default();
+    if std::env::args().any(|argument| argument == "stateless") {
+        config = config.with_json_response(true).with_legacy_session_mode(false);
+    }
     let service = StreamableHttpService::new(
         || Ok(hello::Hello),
         Arc::new(LocalSessionManager::default()),
