@@ -49,6 +49,7 @@ impl Pdfium {
             thread: PhantomData,
         };
         unsafe { pdfium.FPDF_InitLibrary() };
+        super::fonts::install(pdfium);
         Ok(pdfium)
     }
 }

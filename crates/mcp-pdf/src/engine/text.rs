@@ -5,11 +5,11 @@ use std::ffi::c_int;
 use foldhash::HashMap;
 use pdfium_render::prelude::{FPDF_FONT, FPDF_PAGEOBJECT, FPDF_TEXTPAGE, FS_MATRIX};
 
-use super::Sheet;
 use super::characters::{Repertoire, character};
 use super::faces::Font;
 use super::sheet::NO_RECT;
 use super::tags::Tags;
+use super::{Sheet, measure};
 use crate::content::{Colour, Content, DESCENT, Glyph, Run};
 use crate::geometry::Rect;
 
@@ -35,7 +35,11 @@ struct Baseline {
 struct Reader<'a> {
     sheet: &'a Sheet<'a>,
     text: FPDF_TEXTPAGE,
-    fonts: HashMap<FPDF_FONT, Font>,
+    /// The fonts met so far, numbered.
+    fonts: HashMap<FPDF_FONT, (usize, Font)>,
+    /// The number of the font in use, and of that of each finished run.
+    font: usize,
+    run_fonts: Vec<usize>,
     /// Read when the first marked content is met, since most documents have none.
     tags: Option<Tags>,
     object: FPDF_PAGEOBJECT,
@@ -54,6 +58,8 @@ impl Sheet<'_> {
             sheet: self,
             text,
             fonts: HashMap::default(),
+            font: 0,
+            run_fonts: Vec::new(),
             tags: None,
             object: std::ptr::null_mut(),
             run: Run::default(),
@@ -61,6 +67,7 @@ impl Sheet<'_> {
             baseline: Baseline::default(),
         };
         reader.read(content);
+        measure::correct(content, &reader.run_fonts);
         unsafe { self.pdfium.FPDFText_ClosePage(text) };
         content.links = self.links();
     }
@@ -172,7 +179,9 @@ impl Reader<'_> {
                 pdfium.FPDFPageObj_GetMarkedContentID(object),
             )
         };
-        let font = *self.fonts.entry(handle).or_insert_with(|| Font::read(pdfium, handle));
+        let count = self.fonts.len();
+        let (number, font) =
+            *self.fonts.entry(handle).or_insert_with(|| (count, Font::read(pdfium, handle)));
         let (from, to) = (sheet.point((0.0, 0.0)), sheet.point((matrix.a * size, matrix.b * size)));
         let (turns, slope) = direction(to.0 - from.0, to.1 - from.1);
         // The height across the baseline, which a slant that imitates italics does not change.
@@ -189,13 +198,14 @@ impl Reader<'_> {
         };
         self.run.face.bold |= mode == MODE_FILL_AND_STROKE;
         self.baseline = Baseline { origin: sheet.point((x as f32, y as f32)), slope };
-        (self.object, self.repertoire) = (object, font.repertoire);
+        (self.object, self.font, self.repertoire) = (object, number, font.repertoire);
     }
 
     fn end_run(&mut self, content: &mut Content) {
         let glyphs = content.runs.last().map_or(0, |run| run.glyphs.end)..content.glyphs.len();
         if !glyphs.is_empty() {
             content.runs.push(Run { glyphs, ..self.run });
+            self.run_fonts.push(self.font);
         }
     }
 

@@ -28,34 +28,27 @@ pub fn take_footnotes<'a>(
     // Only the lowest can be under a footnote, and the bound keeps the search linear.
     larger.sort_by(|a, b| b.top.total_cmp(&a.top));
     larger.truncate(32);
-    let (mut notes, mut kept) = (Vec::<Paragraph>::new(), Vec::with_capacity(parts.len()));
-    let mut in_notes = false;
-    for part in parts.drain(..) {
-        match part {
-            Part::Text(own)
-                if small(&own)
-                    && own.area.bottom > page.bottom / 2.0
-                    && (is_marked(&own)
-                        || in_notes
-                            && notes
-                                .last()
-                                .is_some_and(|note| note.first().is_size_of(own.first())))
-                    && larger.iter().any(|area| area.top < own.area.top)
-                    && !larger
-                        .iter()
-                        .any(|area| area.top > own.area.top && area.overlap_x(&own.area) > 0.0) =>
-            {
-                notes.push(own);
-                in_notes = true;
-            }
-            other => {
-                kept.push(other);
-                in_notes = false;
-            }
-        }
-    }
-    *parts = kept;
-    notes
+    let at_foot = |own: &Paragraph| {
+        small(own)
+            && own.area.bottom > page.bottom / 2.0
+            && !own.first().is_caption()
+            && larger.iter().any(|area| area.top < own.area.top)
+            && !larger.iter().any(|area| area.top > own.area.top && area.overlap_x(&own.area) > 0.0)
+    };
+    let candidates: Vec<Option<&Paragraph>> = (parts.iter())
+        .map(|part| match part {
+            Part::Text(own) => Some(own).filter(|own| at_foot(own)),
+            _ => None,
+        })
+        .collect();
+    // A note may have several paragraphs, or go on from the page before, so one mark is enough.
+    let groups =
+        candidates.chunk_by(|a, b| a.zip(*b).is_some_and(|(a, b)| a.first().is_size_of(b.first())));
+    let is_note = groups
+        .flat_map(|group| vec![group.iter().flatten().any(|own| is_marked(own)); group.len()]);
+    let mut is_note = is_note.collect::<Vec<_>>().into_iter();
+    let notes = parts.extract_if(.., |_| is_note.next() == Some(true));
+    notes.filter_map(|part| if let Part::Text(note) = part { Some(note) } else { None }).collect()
 }
 
 fn is_marked(paragraph: &Paragraph) -> bool {

@@ -3,7 +3,7 @@
 use unicode_bidi::{Level, ParagraphBidiInfo};
 
 use super::Word;
-use super::script::{is_rtl, mirrored};
+use super::script::{is_mark, is_rtl, mirrored};
 
 /// The characters of a line in logical order, each with the index of its word. The algorithm that
 /// lays text out is, but for rare cases, its own inverse.
@@ -31,5 +31,11 @@ pub fn logical(words: &[Word], leftwards: bool) -> Vec<(char, usize)> {
     let levels: Vec<Level> = if leftwards { levels.into_iter().rev().collect() } else { levels };
     let turn =
         |at: usize| if levels[at].is_rtl() { (mirrored(seen[at].0), seen[at].1) } else { seen[at] };
-    ParagraphBidiInfo::reorder_visual(&levels).into_iter().map(turn).collect()
+    let mut read: Vec<_> =
+        ParagraphBidiInfo::reorder_visual(&levels).into_iter().map(turn).collect();
+    // Turned round, a letter has its marks before it.
+    for cluster in read.chunk_by_mut(|mark, _| is_mark(mark.0) && is_rtl(mark.0)) {
+        cluster.reverse();
+    }
+    read
 }

@@ -14,13 +14,16 @@ const NESTING: f32 = 0.8;
 /// The blocks of `parts`.
 pub fn name(mut parts: Vec<Part>, judge: &Judge, composer: &Composer) -> Vec<Block> {
     join_columns(&mut parts);
+    join_labels(&mut parts, judge);
     let paragraph = |at: usize| match parts.get(at) {
         Some(Part::Text(paragraph) | Part::Named(paragraph, _)) => Some(paragraph),
         _ => None,
     };
     let depths: Vec<Option<u8>> = (0..parts.len())
         .map(|at| match &parts[at] {
-            Part::Text(own) => judge.depth(paragraph(at.wrapping_sub(1)), own, paragraph(at + 1)),
+            Part::Text(own) => {
+                judge.depth(own, [at.wrapping_sub(1), at + 1, at + 2].map(paragraph))
+            }
             Part::Named(_, depth) => Some(*depth),
             Part::Inset(_) => None,
         })
@@ -73,9 +76,27 @@ fn join_columns(parts: &mut Vec<Part>) {
     });
 }
 
+/// Makes one heading of "Chapter 2" and the title under it.
+fn join_labels(parts: &mut Vec<Part>, judge: &Judge) {
+    parts.dedup_by(|next, kept| {
+        let (Part::Text(label) | Part::Named(label, _), Part::Text(title) | Part::Named(title, _)) =
+            (&*kept, &mut *next)
+        else {
+            return false;
+        };
+        let joins = judge.is_label_of(label, title);
+        if joins {
+            title.lines.splice(..0, label.lines.iter().copied());
+            title.area = title.area.union(&label.area);
+            std::mem::swap(kept, next);
+        }
+        joins
+    });
+}
+
 /// Web addresses are often set as code is, and a link cannot stand in a listing.
 fn is_address(paragraph: &Paragraph) -> bool {
-    matches!(paragraph.lines[..], [Line { words: [only], .. }] if only.text.contains("://"))
+    matches!(paragraph.lines[..], [Line { words: [only], .. }] if only.text.contains("://") || only.text.contains('@') && only.text.contains('.'))
 }
 
 /// The depth of the item that starts with `line`.

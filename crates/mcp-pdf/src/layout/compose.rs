@@ -6,7 +6,7 @@ use super::frame::Frame;
 use super::hyphens::{self, HYPHENS, Vocabulary};
 use super::line::{Line, reads_leftwards};
 use super::paragraphs::pitch;
-use super::script::{is_cjk, is_rtl, is_unspaced};
+use super::script::{is_cjk, is_hangul, is_rtl, is_unspaced};
 use super::{Word, bidi, markers};
 use crate::content::Link;
 use crate::geometry::Rect;
@@ -15,6 +15,8 @@ use crate::page::{Mark, Text};
 const PLAIN: &str = "0123456789+-−–=()abcdefghijklmnoprstuvwxyz";
 const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ";
 const LOWERED: &str = "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎";
+/// The raised endings that belong to a number, in English and French.
+const ORDINALS: [&str; 6] = ["st", "nd", "rd", "th", "er", "e"];
 /// No listing is indented further, and the bound keeps a stray gap from costing tokens.
 const MOST_SPACES: f32 = 80.0;
 /// More links than this on one page are left as their words, since each word is tried on each.
@@ -27,6 +29,7 @@ pub struct Composer<'a> {
     words: &'a [Word<'a>],
     document: &'a Vocabulary,
     page: OnceCell<Vocabulary>,
+    final_spaces: OnceCell<bool>,
 }
 
 impl<'a> Composer<'a> {
@@ -38,7 +41,7 @@ impl<'a> Composer<'a> {
         document: &'a Vocabulary,
     ) -> Self {
         let links = &links[..links.len().min(MOST_LINKS)];
-        Self { frame, links, words, document, page: OnceCell::new() }
+        Self { frame, links, words, document, page: OnceCell::new(), final_spaces: OnceCell::new() }
     }
 
     /// Lines as running text.
@@ -91,7 +94,10 @@ impl<'a> Composer<'a> {
                     && at == 1
                     && (line.raises(before)
                         || markers::marker(before.text) == Some(markers::Marker::Bullet));
-                if word.is_apart_from(before) && !leads || labels {
+                // The gap before a footnote's mark is room for a leaning letter.
+                let clings =
+                    line.raises(word) && word.area.left - before.area.right < 0.22 * before.size;
+                if word.is_apart_from(before) && !leads && !clings || labels {
                     text.string.push(' ');
                 }
             }
@@ -105,7 +111,7 @@ impl<'a> Composer<'a> {
                 Some(script) => self.put(text, word, &script),
                 None => {
                     if after_digit
-                        && !matches!(word.text, "st" | "nd" | "rd" | "th" | "er" | "e")
+                        && !ORDINALS.contains(&word.text)
                         && word.text.starts_with(char::is_alphanumeric)
                     {
                         text.string.push(' ');
@@ -141,9 +147,9 @@ impl<'a> Composer<'a> {
                 vocabulary.learn(self.words);
                 vocabulary
             });
-            if !upper.last().face.mono | (upper.main.face.mono)
-                && hyphens::breaks_word(start, next, [self.document, page])
-            {
+            // A name in code is never hyphenated.
+            let is_code = upper.last().face.mono && !upper.mono;
+            if !is_code && hyphens::breaks_word(start, next, [self.document, page]) {
                 text.string.pop();
                 let end = text.string.len() as u32;
                 let ranges = text.words.last_mut().map(|word| &mut word.0).into_iter();
@@ -154,7 +160,9 @@ impl<'a> Composer<'a> {
             return;
         }
         let address = (written.contains("://") || written.starts_with("www."))
-            && (written.ends_with(['/', '_', '=', '?', '&', '#'])
+            && (written.ends_with(['_', '=', '?', '&', '#'])
+                || written.ends_with('/')
+                    && next.trim_end_matches(['.', ',']).contains(|c: char| !c.is_alphabetic())
                 || written.ends_with('.') && next.starts_with(char::is_lowercase)
                 || next.contains('/') && !next.contains("://"));
         let dash = last.len() > '—'.len_utf8() && last.ends_with(['—', '–']);
@@ -162,9 +170,23 @@ impl<'a> Composer<'a> {
             || (last.ends_with(is_cjk) || next.starts_with(is_cjk))
                 && !(last.ends_with(|c: char| c.is_ascii())
                     || next.starts_with(|c: char| c.is_ascii()));
-        if !(address || dash || unspaced) {
+        // Korean breaks within words too, which shows if the page keeps the spaces that end lines.
+        let within_word = last.ends_with(is_hangul)
+            && next.starts_with(is_hangul)
+            && !lower.first().hinted
+            && self.keeps_final_spaces();
+        if !(address || dash || unspaced || within_word) {
             text.string.push(' ');
         }
+    }
+
+    fn keeps_final_spaces(&self) -> bool {
+        let wraps = |pair: &[Word]| {
+            pair[1].hinted
+                && pair[1].area.right < pair[0].area.left
+                && pair[0].text.ends_with(is_hangul)
+        };
+        *self.final_spaces.get_or_init(|| self.words.windows(2).any(wraps))
     }
 
     /// Appends `letters`, which stand for `word`.
@@ -205,7 +227,7 @@ fn with_room(lines: &[Line]) -> Text {
 /// stay plain, as people type them, unless they would fuse with a number.
 fn script(word: &str, raised: bool, after_digit: bool) -> Option<String> {
     let is_number = !word.contains(char::is_alphabetic) && word.contains(char::is_numeric);
-    let ordinal = matches!(word, "st" | "nd" | "rd" | "th" | "er" | "e");
+    let ordinal = ORDINALS.contains(&word);
     if !(raised && is_number || after_digit && !ordinal) {
         return None;
     }

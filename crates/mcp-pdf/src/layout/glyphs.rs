@@ -134,13 +134,17 @@ fn turn_vertical(glyphs: &mut [Placed], content: &Content) {
     // On a vertical page, so is every character with no neighbour beside it, and every pair of
     // digits set across a column.
     if vertical * 2 > glyphs.len() {
+        let mut last: Option<Rect> = None;
         for row in glyphs.chunk_by_mut(|a, b| {
             a.way == b.way && beside(a, b) && a.area.grown(size(a) / 2.0).touches(&b.area)
         }) {
-            if row.len() <= 2 && row[0].way == 0 {
+            let follows =
+                last.is_some_and(|last| last.grown(size(&row[0]) / 2.0).touches(&row[0].area));
+            if row.len() <= 2 && row[0].way == 0 && (follows || is_cjk(row[0].char)) {
                 let area = row[0].area.union(&row[row.len() - 1].area);
                 row.iter_mut().for_each(|glyph| *glyph = Placed { way: 1, area, ..*glyph });
             }
+            last = row.last().filter(|glyph| glyph.way == 1).map(|glyph| glyph.area);
         }
     }
 }
@@ -153,7 +157,7 @@ fn sort_visually(glyphs: &mut [Placed]) {
         // A mark goes with the letter that it is drawn on.
         for at in (0..line.len()).filter(|&at| is_mark(line[at].char)).collect::<Vec<_>>() {
             let distance = |g: &&Placed| (g.area.centre().0 - line[at].area.centre().0).abs();
-            let near = line[at.saturating_sub(2)..line.len().min(at + 3)].iter();
+            let near = line[at.saturating_sub(8)..line.len().min(at + 9)].iter();
             let letters = near.filter(|glyph| !is_mark(glyph.char));
             if let Some(letter) = letters.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
                 line[at].area = letter.area;
@@ -161,7 +165,9 @@ fn sort_visually(glyphs: &mut [Placed]) {
         }
         line.sort_by(|a, b| {
             let place = a.area.centre().0.total_cmp(&b.area.centre().0);
-            place.then(is_mark(b.char).cmp(&is_mark(a.char)))
+            // Letters that share a box come in either order; in the commonest, lam is read first.
+            let turn = |glyph: &Placed| (is_mark(glyph.char), glyph.char == 'ل');
+            place.then(turn(a).cmp(&turn(b)))
         });
         // The hints were between neighbours in another order, so only gaps can say.
         for at in 1..line.len() {

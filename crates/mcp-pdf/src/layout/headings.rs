@@ -1,16 +1,33 @@
 //! Which paragraphs are headings, and how deep: by bookmarks, by tags, or else by their looks.
 
-use super::Hint;
 use super::line::Line;
 use super::markers::{self, Marker};
 use super::paragraphs::Paragraph;
 use super::profile::Typography;
+use super::{Hint, Word};
 use crate::content::Role;
 
 /// A heading has at most so many lines and bytes.
 const LONGEST: (usize, usize) = (4, 220);
 /// Text this many times the body's size stands out by that alone.
 const LARGE: f32 = 1.13;
+/// The same for text read by OCR, whose sizes are estimates.
+const LARGE_IF_ROUGH: f32 = 1.35;
+/// A heading has this many font sizes more space over it than a line of a paragraph has.
+const SPACE_OVER: f32 = 0.3;
+const DIVISIONS: &[&str] = &[
+    "chapter",
+    "part",
+    "appendix",
+    "section",
+    "annex",
+    "unit",
+    "kapitel",
+    "teil",
+    "chapitre",
+    "capítulo",
+    "глава",
+];
 
 /// What a paragraph is compared with.
 pub struct Judge<'a> {
@@ -19,131 +36,191 @@ pub struct Judge<'a> {
     pub sizes: &'a [f32],
 }
 
+/// The paragraph before one, and the two after it, where no table or figure comes between.
+pub type Neighbours<'a> = [Option<&'a Paragraph<'a>>; 3];
+
 impl Judge<'_> {
-    /// The depth of the heading that `own` is, if it is one, between these paragraphs.
-    pub fn depth(
-        &self,
-        before: Option<&Paragraph>,
-        own: &Paragraph,
-        after: Option<&Paragraph>,
-    ) -> Option<u8> {
+    /// The depth of the heading that `own` is, if it is one.
+    pub fn depth(&self, own: &Paragraph, neighbours: Neighbours) -> Option<u8> {
         let (first, last) = (own.first(), own.last());
-        let length: usize = own.lines.iter().map(|line| line.length).sum();
         if own.lines.len() > LONGEST.0
-            || length > LONGEST.1
+            || own.length() > LONGEST.1
             || first.is_caption()
             || last.is_contents_entry()
         {
             return None;
         }
-        let chars =
-            || own.lines.iter().flat_map(|line| line.words).flat_map(|word| word.text.chars());
+        let chars = || own.words().flat_map(|word| word.text.chars());
         let letters = chars().filter(|char| char.is_alphabetic()).count();
-        if let Role::Heading(depth) = first.main.role {
-            return (letters > 0 && !(length > 100 && last.ends_sentence())).then_some(depth);
+        if let Role::Heading(depth) = last.main.role {
+            return (letters > 0 && !(own.length() > 100 && last.ends_sentence())).then_some(depth);
         }
-        let formula = chars().any(|char| matches!(char, '=' | '∑' | '∫' | '≤' | '≥' | '@'));
+        let is_formula = || chars().any(|char| matches!(char, '=' | '∑' | '∫' | '≤' | '≥' | '@'));
+        let is_item = matches!(first.marker(), Some(Marker::Bullet | Marker::Dash));
         if letters < 2
             || letters * 2 < chars().count()
-            || formula
-            || matches!(first.marker(), Some(Marker::Bullet | Marker::Dash))
+            || is_item
             || matches!(first.main.role, Role::Caption | Role::Contents)
+            || is_formula()
         {
             return None;
         }
-        let number = markers::section_depth(first.first().text).filter(|_| first.words.len() > 1);
-        self.stands_out(before, own, after, number, length).then(|| {
-            let larger = self.sizes.iter().filter(|&&size| size > 1.07 * first.size()).count();
-            (1 + larger.min(4) as u8).max(number.unwrap_or(1))
-        })
+        let scale = last.size() / self.typography.size;
+        let stands_out = match scale >= if last.main.written { LARGE_IF_ROUGH } else { LARGE } {
+            true => is_large_title(own, neighbours, scale),
+            false => self.is_set_apart(own, neighbours, scale),
+        };
+        let larger = self.sizes.iter().filter(|&&size| size > 1.07 * last.size()).count();
+        stands_out.then(|| (1 + larger.min(4) as u8).max(number(own).unwrap_or(1)))
     }
 
-    fn stands_out(
-        &self,
-        before: Option<&Paragraph>,
-        own: &Paragraph,
-        after: Option<&Paragraph>,
-        number: Option<u8>,
-        length: usize,
-    ) -> bool {
-        let (first, last, body) = (own.first(), own.last(), self.typography);
-        let scale = first.size() / body.size;
-        let ending = last.last().text;
-        let sentence = ending.ends_with(['.', ',', ';', '。']);
-        let words: usize = own.lines.iter().map(|line| line.words.len()).sum();
-        // One of several in the same style is an entry in a list, or a line of a display.
-        let peer = |other: Option<&Paragraph>| {
-            other.is_some_and(|other| {
-                let line = other.first();
-                is_styled_as(line, first)
-                    && (line.bold || line.uniform)
-                    && markers::section_depth(line.first().text) == number
-            })
+    /// Whether `label` is a number such as "IV." or "Chapter 2" over the heading `title`.
+    pub fn is_label_of(&self, label: &Paragraph, title: &Paragraph) -> bool {
+        let counts = |word: &Word| {
+            markers::section_depth(word.text).is_some()
+                || markers::roman(word.text).is_some()
+                || word.text.len() == 1
         };
-        let large = if first.main.written { 1.35 } else { LARGE };
-        if scale >= large {
-            let listed = peer(before) && peer(after)
-                || first.marker().is_some() && (peer(before) || peer(after));
-            return !(sentence && (words > 8 || scale < 1.3)
-                || listed
-                || own.code && scale < 1.3
-                || first.starts_lowercase() && scale < 1.3 && !first.bold);
-        }
+        let is_label = match label.lines[..] {
+            [Line { words: [number], .. }] => counts(number),
+            [Line { words: [name, number], .. }] => {
+                counts(number) && DIVISIONS.contains(&name.text.to_lowercase().as_str())
+            }
+            _ => false,
+        };
+        let is_large = |own: &Paragraph| own.first().size() >= LARGE * self.typography.size;
+        is_label
+            && is_large(label)
+            && is_large(title)
+            && title.lines.len() < LONGEST.0
+            && title.length() < LONGEST.1 / 2
+            && (-1.0..3.5).contains(&((title.area.top - label.area.bottom) / title.first().size()))
+    }
+
+    /// Whether text of about the body's size is a heading by its style and the space around it.
+    fn is_set_apart(
+        &self,
+        own: &Paragraph,
+        [before, after, later]: Neighbours,
+        scale: f32,
+    ) -> bool {
+        let (line, body) = (own.first(), self.typography);
         let Some(after) = after else { return false };
-        let next = after.first();
-        if own.code
-            || own.lines.len() > 3
-            || length > 140
-            || first.starts_lowercase()
-            || peer(Some(after)) && (first.bold || first.main.face != body.face)
-        {
-            return false;
-        }
-        if scale < 0.93 && first.size() < 0.97 * next.size()
-            || scale < 0.8
-            || sentence && (number.is_none() || words > 8)
-        {
-            return false;
-        }
+        let (next, number, words) = (after.first(), number(own), own.words().count());
         let gap =
             |upper: &Paragraph, lower: &Paragraph| (lower.area.top - upper.area.bottom) / body.size;
         let over =
             before.map(|before| gap(before, own)).filter(|&gap| gap > -1.0).unwrap_or(f32::MAX);
-        let spaced = over > body.leading - 1.0 + 0.3;
-        let uniform = own.lines.iter().all(|line| line.uniform);
-        let capitals = length > 4
-            && first.words.iter().all(|word| !word.text.contains(char::is_lowercase))
-            && first.main.text.contains(char::is_uppercase);
-        let bold = own.lines.iter().all(|line| line.bold) && !(body.face.bold && next.bold);
-        let (own_face, own_colour) = (first.main.face, first.main.colour);
-        let other_face =
-            uniform && own_face.name != body.face.name && own_face.name != next.main.face.name;
-        let coloured = uniform && own_colour != body.colour && own_colour != next.main.colour;
-        let leads = gap(own, after) < 3.0 && gap(own, after) > -1.0;
-        let prose_follows =
-            after.lines.len() > 1 || next.marker().is_some() || next.ends_sentence();
-        if bold {
-            return leads
-                && (spaced || prose_follows)
-                && (first.main.role != Role::Item || number.is_some() && prose_follows);
+        let under = gap(own, after);
+        let too_small = scale < 0.8 || scale < 0.93 && line.size() < 0.97 * next.size();
+        let reads_on =
+            line.starts_lowercase() || is_sentence(own) && (number.is_none() || words > 8);
+        if own.code
+            || own.lines.len() > 3
+            || own.length() > 140
+            || too_small
+            || reads_on
+            || !(-1.0..3.0).contains(&under)
+        {
+            return false;
         }
-        let signs =
-            [capitals, other_face, coloured, scale > 1.04, number.is_some_and(|parts| parts > 1)];
-        let signs = signs.into_iter().filter(|&sign| sign).count();
+        let spaced = over > body.leading - 1.0 + SPACE_OVER;
+        let is_prose = |it: &Paragraph| {
+            it.lines.len() > 1 || it.first().marker().is_some() || it.last().ends_sentence()
+        };
+        // Two may be a heading and its first subheading; more are a list.
+        let listed = is_peer(own, Some(after))
+            && (is_peer(own, before) || is_peer(own, later) || !later.is_some_and(is_prose));
+        if own.lines.iter().all(|line| line.bold) && !(body.face.bold && next.bold) {
+            return !listed
+                && (spaced || is_prose(after))
+                && (line.main.role != Role::Item || number.is_some() && is_prose(after));
+        }
+        let uniform = own.lines.iter().all(|line| line.uniform);
+        let (face, colour) = (line.main.face, line.main.colour);
+        let capitals = own.length() > 4
+            && line.main.text.contains(char::is_uppercase)
+            && !own.words().any(|word| word.text.contains(char::is_lowercase));
+        let signs = [
+            capitals,
+            uniform && face.name != body.face.name && face.name != next.main.face.name,
+            uniform && colour != body.colour && colour != next.main.colour,
+            scale > 1.04,
+            number.is_some_and(|parts| parts > 1),
+        ];
         let alone = own.lines.len() == 1
             && !own.full
-            && !ending.ends_with(':')
-            && over > gap(own, after) - 0.1;
+            && !line.ends_sentence()
+            && over > under - 0.1
+            && words <= 10;
+        let title_case = || {
+            own.words().all(|word| word.text.len() < 5 || word.text.starts_with(char::is_uppercase))
+        };
         spaced
-            && leads
             && scale >= 0.93
-            && (signs >= 2
-                || signs == 1
-                    && alone
-                    && prose_follows
-                    && words <= 10
-                    && (number.is_some() || !own_face.italic))
+            && match signs.into_iter().filter(|&sign| sign).count() {
+                0 => {
+                    alone
+                        && under > 0.5
+                        && after.lines.len() > 1
+                        && line.marker().is_none()
+                        && !line.is_parted()
+                        && title_case()
+                        && !own.words().any(|word| {
+                            word.text.contains([',', ':']) || word.text.contains(char::is_numeric)
+                        })
+                }
+                1 => {
+                    alone
+                        && is_prose(after)
+                        && !line.is_parted()
+                        && (number.is_some()
+                            || !face.italic
+                            || after.lines.len() > 1 && title_case())
+                }
+                _ => !listed,
+            }
     }
+}
+
+/// Whether large text is a heading, and not a quotation, a list, a byline or a kicker.
+fn is_large_title(own: &Paragraph, [before, after, _]: Neighbours, scale: f32) -> bool {
+    let (line, modest) = (own.first(), scale < 1.3);
+    let peers = usize::from(is_peer(own, before)) + usize::from(is_peer(own, after));
+    let listed = peers == 2 || peers == 1 && line.marker().is_some();
+    let names = modest && own.words().filter(|word| word.text.ends_with(',')).count() > 2;
+    let quoted = is_sentence(own) && (modest || line.starts_lowercase() || own.words().count() > 8);
+    let kicker = before.is_none()
+        && number(own).is_none()
+        && after.is_some_and(|after| {
+            after.first().size() > 1.4 * line.size()
+                && after.length() > 3
+                && after.area.top - own.area.bottom < 2.0 * line.size()
+        });
+    !(listed
+        || names
+        || quoted
+        || kicker
+        || modest && (own.code || line.starts_lowercase() && !line.bold))
+}
+
+/// How many parts the number has that a paragraph starts with.
+fn number(own: &Paragraph) -> Option<u8> {
+    markers::section_depth(own.first().first().text).filter(|_| own.words().nth(1).is_some())
+}
+
+fn is_sentence(own: &Paragraph) -> bool {
+    own.last().last().text.ends_with(['.', ',', ';', '。'])
+}
+
+/// Whether `other` is set and numbered as `own` is, as the entries of a list are.
+fn is_peer(own: &Paragraph, other: Option<&Paragraph>) -> bool {
+    other.is_some_and(|other| {
+        let line = other.first();
+        is_styled_as(line, own.first())
+            && (line.bold || line.uniform)
+            && number(other) == number(own)
+    })
 }
 
 fn is_styled_as(a: &Line, b: &Line) -> bool {

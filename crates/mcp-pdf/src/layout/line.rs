@@ -102,6 +102,7 @@ impl<'a> Line<'a> {
         let apart = second.is_some_and(|second| self.mirrored || second.is_apart_from(first));
         match markers::marker(first.text) {
             Some(Marker::Dash) if first.text == "o" && second?.face == first.face => None,
+            Some(Marker::Dash) if second?.text == first.text => None,
             Some(marker) if apart => Some(marker),
             _ => (markers::starts_with_bullet(first.text) && self.length > 3)
                 .then_some(Marker::Bullet),
@@ -122,6 +123,11 @@ impl<'a> Line<'a> {
     /// Whether it starts in the middle of a sentence, as far as its case tells.
     pub fn starts_lowercase(&self) -> bool {
         self.first().text.starts_with(char::is_lowercase) && self.marker().is_none()
+    }
+
+    /// Whether it has parts that stand far apart, as a page's header does.
+    pub fn is_parted(&self) -> bool {
+        self.words.windows(2).any(|pair| pair[1].area.left - pair[0].area.right > 5.0 * self.size())
     }
 
     /// Whether it ends in a page number after dots or a wide gap, as in a table of contents.

@@ -73,6 +73,13 @@ pub fn rows<'a>(words: &'a mut [Word<'_>]) -> Vec<Line<'a>> {
     gather(words, pieces)
 }
 
+/// Whether a word could number or mark what follows it.
+fn is_label(word: &Word) -> bool {
+    markers::marker(word.text).is_some()
+        || markers::section_depth(word.text).is_some()
+        || word.text.len() == 3 && is_integer(word.text)
+}
+
 fn is_level(a: &Rect, b: &Rect) -> bool {
     a.overlap_y(b) > 0.45 * a.height().min(b.height())
 }
@@ -104,7 +111,9 @@ fn continues(piece: &Piece, last: &Word, word: &Word) -> bool {
     let gap = (word.area.left - piece.area.right) / piece.size.max(word.size);
     // A subscript goes back under a superscript, and a denominator under its numerator.
     let back = if word.size < 0.9 * piece.size { -4.0 } else { -1.0 };
-    (back..NARROWEST_GUTTER).contains(&gap)
+    let labels =
+        piece.words.len() == 1 && is_label(last) && word.text.contains(char::is_alphabetic);
+    (back..if labels { MARKER_REACH } else { NARROWEST_GUTTER }).contains(&gap)
         && piece.core.overlap_y(&word.area) > 0.3 * piece.core.height().min(word.area.height())
         && (word.hidden == last.hidden || gap > -0.2 && word.drawn == last.drawn + 1)
 }
@@ -121,8 +130,7 @@ fn joins(pieces: &[Piece], left: usize, right: usize, left_starts: bool, words: 
         return first.hidden == last.hidden
             && (is_value || b.words.len() <= 2 && large < 1.6 * small);
     }
-    let numbers = markers::marker(last.text).is_some()
-        || (in_turn || left_starts) && markers::section_depth(last.text).is_some();
+    let numbers = markers::marker(last.text).is_some() || left_starts && is_label(last);
     if a.words.len() == 1 && numbers && gap < MARKER_REACH && a.size < 2.0 * b.size {
         return true;
     }

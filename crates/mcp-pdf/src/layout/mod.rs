@@ -28,6 +28,8 @@ mod script;
 mod skyline;
 mod stacks;
 mod table;
+#[cfg(test)]
+mod tests;
 mod way;
 mod words;
 

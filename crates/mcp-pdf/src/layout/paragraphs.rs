@@ -1,5 +1,6 @@
 //! Lines in reading order into paragraphs, items and listings.
 
+use super::Word;
 use super::line::Line;
 use super::markers::{self, Marker};
 use super::profile::Typography;
@@ -46,6 +47,15 @@ impl<'a> Paragraph<'a> {
         &self.lines[self.lines.len() - 1]
     }
 
+    pub fn words(&self) -> impl Iterator<Item = &'a Word<'a>> {
+        self.lines.iter().flat_map(|line| line.words)
+    }
+
+    /// How many bytes it has.
+    pub fn length(&self) -> usize {
+        self.lines.iter().map(|line| line.length).sum()
+    }
+
     /// Takes in the paragraph that follows it.
     pub fn append(&mut self, other: Self) {
         (self.area, self.full) = (self.area.union(&other.area), other.full);
@@ -69,7 +79,7 @@ pub fn find<'a>(lines: &[Set<'a>], typography: &Typography) -> Vec<Paragraph<'a>
     let mut paragraphs: Vec<Paragraph> = Vec::new();
     for (at, set) in lines.iter().enumerate() {
         let line = set.line;
-        let listed = line.mono && !typography.typewritten;
+        let listed = !typography.typewritten && starts_listing(lines, at, typography);
         let open = paragraphs.last_mut().filter(|open| is_under(open.last(), &line));
         let open = open.filter(|open| match open.code {
             true => goes_on_listing(open, &line),
@@ -96,6 +106,22 @@ pub fn pitch(upper: &Line, lower: &Line) -> f32 {
     (lower.main.baseline() - upper.main.baseline()) / lower.size()
 }
 
+fn starts_listing(lines: &[Set], at: usize, typography: &Typography) -> bool {
+    let line = &lines[at].line;
+    let line_at = |at: usize| lines.get(at).map(|set| &set.line);
+    // One such line in the thick of others is an entry of an index or a part of a sentence.
+    let among_others = || {
+        line_at(at.wrapping_sub(1)).is_some_and(|above| {
+            !(above.mono || above.bold || above.ends_sentence())
+                && (0.0..typography.leading + 0.1).contains(&pitch(above, line))
+        }) && line_at(at + 1).is_none_or(|below| !below.mono)
+    };
+    line.mono
+        && !line.raises(line.first())
+        && (line.first().face.mono || line.marker().is_none())
+        && !among_others()
+}
+
 fn is_under(upper: &Line, lower: &Line) -> bool {
     let reach = if upper.mono { -20.0 * upper.size() } else { -upper.size() };
     pitch(upper, lower) > -0.3 && upper.area.overlap_x(&lower.area) > reach
@@ -118,7 +144,9 @@ fn breaks(open: &Paragraph, lines: &[Set], at: usize, typography: &Typography) -
     let (above, a, b) = (&lines[at - 1], &lines[at - 1].line, &lines[at].line);
     let size = a.size().max(b.size());
     let mid_sentence = !a.ends_sentence() && b.starts_lowercase();
-    let resized = !a.is_size_of(b) && !(mid_sentence && size < 1.25 * a.size().min(b.size()));
+    let resized = !a.is_size_of(b)
+        && a.last().size != b.first().size
+        && !(mid_sentence && size < 1.25 * a.size().min(b.size()));
     if resized || is_spaced(lines, at, mid_sentence, typography) || a.is_contents_entry() {
         return true;
     }
@@ -204,7 +232,7 @@ fn is_spaced(lines: &[Set], at: usize, mid_sentence: bool, typography: &Typograp
 
 /// Whether a heading's style ends or starts between two lines.
 fn is_restyled(open: &Paragraph, a: &Line, b: &Line, short: bool) -> bool {
-    let differs = |x: &super::Word, y: &super::Word| (x.bold, x.colour) != (y.bold, y.colour);
+    let differs = |x: &Word, y: &Word| (x.bold, x.colour) != (y.bold, y.colour);
     let heading_ends = (a.bold && open.first().bold || a.uniform && open.lines.len() == 1)
         && differs(a.main, b.first())
         && differs(a.main, b.main);

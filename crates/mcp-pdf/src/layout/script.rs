@@ -9,6 +9,11 @@ pub fn is_cjk(char: char) -> bool {
         | '\u{20000}'..='\u{3FFFF}')
 }
 
+/// Whether a character is a Korean syllable.
+pub fn is_hangul(char: char) -> bool {
+    ('가'..='힣').contains(&char)
+}
+
 /// Whether a line may break next to a character without a space.
 pub fn is_unspaced(char: char) -> bool {
     // Thai and Lao, Burmese, Khmer.

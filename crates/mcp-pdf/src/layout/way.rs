@@ -6,6 +6,7 @@ use super::flow::{self, Inset};
 use super::frame::Frame;
 use super::headings::Judge;
 use super::line::{Line, mirror, reads_leftwards};
+use super::markers::is_integer;
 use super::profile::{Profile, Typography};
 use super::{Hint, Word, asides, figure, insets, lines, running, table};
 use crate::content::Content;
@@ -14,7 +15,7 @@ use crate::page::{Block, Body};
 /// A page with this many bytes of prose shows how its own body is set, whatever the rest does.
 const OWN_BODY: usize = 600;
 /// A row at the page's edge that is this many font sizes clear of the text is not part of it.
-const DETACHED: f32 = 1.0;
+const DETACHED: f32 = 0.8;
 
 /// The words that are upright in one frame.
 pub struct Way<'a> {
@@ -150,10 +151,19 @@ impl<'a> Way<'a> {
                 if top { y } else { self.frame.area().bottom - y } / self.frame.area().bottom;
             let beyond =
                 |inset: &Inset| if top { inset.area.bottom < y } else { inset.area.top > y };
-            let plain = line.size() < 0.97 * body.size
-                || !top && line.size() < 1.3 * body.size
-                || line.size() < 1.05 * body.size && !line.bold;
-            edge < 0.1 && plain && !line.raises(line.first()) && !insets.iter().any(beyond)
+            let numbered = is_integer(line.first().text) || is_integer(line.last().text);
+            let plain = match top {
+                true => {
+                    line.size() < 0.97 * body.size
+                        || line.is_parted()
+                        || numbered && line.size() < 1.05 * body.size && !line.bold
+                }
+                false => line.size() < 1.3 * body.size,
+            };
+            edge < (if numbered && !top { 0.14 } else { 0.1 })
+                && plain
+                && !line.raises(line.first())
+                && !insets.iter().any(beyond)
         };
         match row.clearance > DETACHED && row.lines.iter().all(is_detached) {
             true => take(lines, &row.lines),

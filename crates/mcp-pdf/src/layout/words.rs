@@ -18,6 +18,9 @@ pub const CJK_SPACE: f32 = 0.6;
 const SHIFT: f32 = 0.12;
 /// An initial this many times the size of the text beside it is a drop cap.
 const DROP_CAP: f32 = 1.9;
+const AFTER_I: &[&str] = &[
+    "am", "was", "have", "had", "do", "did", "can", "will", "would", "think", "first", "remember",
+];
 
 /// Glyphs in one style with no space between them. A raised footnote mark is a word of its own.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,6 +49,8 @@ pub struct Word<'a> {
     pub drawn: u32,
     /// Whether a space parts it from the word drawn before it.
     pub spaced: bool,
+    /// Whether the page itself has a space there.
+    pub hinted: bool,
 }
 
 impl Word<'_> {
@@ -113,7 +118,21 @@ pub fn find<'a>(glyphs: &[Placed], content: &Content, letters: &'a mut String) -
 fn start<'a>(glyph: &Placed, run: &Run, drawn: u32, spaced: bool) -> Word<'a> {
     let Run { size, face, colour, hidden, written, tag, .. } = *run;
     let (area, bold, role, element) = (glyph.area, face.bold, tag.role, tag.element);
-    Word { text: "", area, size, bold, role, element, face, colour, hidden, written, drawn, spaced }
+    Word {
+        text: "",
+        area,
+        size,
+        bold,
+        role,
+        element,
+        face,
+        colour,
+        hidden,
+        written,
+        drawn,
+        spaced,
+        hinted: glyph.spaced,
+    }
 }
 
 /// How far the letters of a run are spread, in points: the least gap between two of them.
@@ -137,7 +156,7 @@ fn is_space(a: &Placed, b: &Placed, size: f32, tracking: f32) -> bool {
     if b.area.left < a.area.left - size || a.area.overlap_y(&b.area) < -0.2 * size {
         true
     } else if is_cjk(a.char) && is_cjk(b.char) {
-        gap > if b.spaced { 0.45 } else { CJK_SPACE } * size
+        gap > if b.spaced { 0.48 } else { CJK_SPACE } * size
     } else {
         // A hint needs little room, since the box of a leaning letter juts into the space.
         b.spaced && gap > -0.25 * size || gap > tracking + (SPACE + 0.05) * size
@@ -210,7 +229,12 @@ fn lower_drop_caps(words: &mut [Word]) {
             spaced: true,
             ..first
         };
-        let is_word = matches!(cap.text, "A" | "I") && first.spaced && first.drawn == cap.drawn + 1;
+        // The gap is the same whether or not the initial is a word, so the next one has to tell.
+        let is_word = match cap.text {
+            "I" => AFTER_I.contains(&first.text),
+            "A" => first.hinted && first.text.len() > 2,
+            _ => false,
+        };
         words[first.drawn as usize].spaced = is_word;
     }
 }
