@@ -5,6 +5,10 @@ use serde::{Deserialize, Serialize};
 use crate::engine::Bookmark;
 use crate::page::{Attachment, Page, PageNumber};
 
+/// What every tool says of a file that is [`Summary::truncated`].
+pub(crate) const TRUNCATED: &str =
+    "the file is truncated, so pages or parts of them may be missing";
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Info {
     pub summary: Summary,
@@ -23,6 +27,8 @@ pub(crate) struct Summary {
     pub title: String,
     /// Whether it took a password to open, so that nothing of it may reach the disk.
     pub protected: bool,
+    /// Whether the end of the file is missing, though what is left could be opened.
+    pub truncated: bool,
 }
 
 impl Info {
@@ -31,10 +37,5 @@ impl Info {
     pub fn printed<'a>(&'a self, number: PageNumber, page: &'a Page) -> Option<&'a str> {
         let label = self.labels.get(number.index()).map(String::as_str);
         label.filter(|label| !label.is_empty() && *label != number.to_string()).or(page.folio())
-    }
-
-    /// The bookmarks that lead to a page, in the order of [`Page::anchors`].
-    pub fn bookmarks_on(&self, number: PageNumber) -> impl Iterator<Item = &Bookmark> {
-        self.bookmarks.iter().filter(move |bookmark| bookmark.page == Some(number))
     }
 }

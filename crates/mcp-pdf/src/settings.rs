@@ -45,7 +45,7 @@ pub enum Audience {
 pub struct Limits {
     /// How long a tool works before it answers with what it has.
     pub call_time: Duration,
-    /// How long PDFium may take over one page.
+    /// The CPU time that one page may take; on the clock, it may take twice this.
     pub page_time: Duration,
     /// How long an unused worker lives.
     pub idle_time: Duration,

@@ -144,3 +144,16 @@ fn a_call_with_no_time_left_gives_what_is_cached_and_says_what_is_missing() {
     );
     has(&search, "\nNot searched: pages 2-3 (time ran out");
 }
+
+#[test]
+fn a_truncated_file_that_still_opens_says_so_in_every_tool() {
+    let desk = Desk::new();
+    let whole = book(2);
+    let end = whole.windows(9).position(|window| window == b"startxref").unwrap();
+    desk.write("a.pdf", &whole[..end]);
+    let (reader, file) = (desk.reader(), json!({"file_path": "a.pdf"}));
+    let search = reader.text("search", json!({"file_path": "a.pdf", "search_text": "frost"}));
+    for reply in [reader.text("info", file.clone()), reader.text("read", file), search] {
+        has(&reply, "the file is truncated");
+    }
+}

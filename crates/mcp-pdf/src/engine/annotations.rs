@@ -96,8 +96,10 @@ impl Annotation<'_> {
         if contents.trim().is_empty() && kind == "stamp" {
             contents = self.string("Name");
         }
-        if let Some(file) = self.file() {
-            contents = format!("{} {contents}", file.name());
+        if let Some(name) =
+            self.file().map(|file| file.name()).filter(|name| !contents.contains(name))
+        {
+            contents = format!("{name} {contents}");
         }
         let covers = if marks_text { self.covers() } else { Vec::new() };
         let (area, author, hidden) = (self.area(), self.string("T"), self.hidden());

@@ -3,11 +3,15 @@
 use crate::engine::Note;
 use crate::geometry::Rect;
 use crate::page::{Block, Body, Mark, Text};
+use crate::search::is_unspaced;
 
 /// How much of a letter's height a mark must reach to cover it and not the line beside it.
 const LEAST_COVER: f32 = 0.5;
 
-pub(super) fn place(blocks: Vec<Block>, notes: Vec<Note>) -> Vec<Block> {
+/// In fractions of the page; a region is given to two decimals.
+const SMALLEST_FIGURE: f32 = 0.01;
+
+pub(super) fn place(blocks: Vec<Block>, notes: Vec<Note>, page: Rect) -> Vec<Block> {
     if notes.is_empty() {
         return blocks;
     }
@@ -23,6 +27,19 @@ pub(super) fn place(blocks: Vec<Block>, notes: Vec<Note>) -> Vec<Block> {
         let distances = blocks.iter().map(distance).enumerate();
         let nearest = distances.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index);
         after[nearest].push(comment(&note, &blocks));
+        // What such a comment says is only in its picture.
+        if ["stamp", "drawing", "free text"].contains(&note.kind) && note.contents.trim().is_empty()
+        {
+            let region = note
+                .area
+                .within(&page)
+                .map(|area| area.scaled(1.0 / page.width(), 1.0 / page.height()));
+            after[nearest].extend(
+                region
+                    .filter(|region| region.width().min(region.height()) > SMALLEST_FIGURE)
+                    .map(|region| Block { body: Body::Figure(region), area: note.area }),
+            );
+        }
     }
     let mut blocks = blocks.into_iter();
     after.into_iter().flat_map(|comments| blocks.next().into_iter().chain(comments)).collect()
@@ -40,7 +57,7 @@ fn comment(note: &Note, blocks: &[Block]) -> Block {
         text.marks.extend(mark.map(|mark| (start..text.string.len() as u32, mark)));
     };
     let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let covered = words(&covered(&note.covers, blocks));
+    let covered = words(&covered(note, blocks));
     let (author, contents) = (words(&note.author), words(&note.contents));
     if !covered.is_empty() {
         add(format!("“{covered}”"), Some(Mark::Quote));
@@ -57,7 +74,8 @@ fn comment(note: &Note, blocks: &[Block]) -> Block {
     Block { body: Body::Comment { kind: note.kind.into(), text }, area: note.area }
 }
 
-fn covered(covers: &[Rect], blocks: &[Block]) -> String {
+fn covered(note: &Note, blocks: &[Block]) -> String {
+    let covers = &note.covers;
     let Some(all) = Rect::around(covers.iter().copied()) else { return String::new() };
     let is_covered = |letter: &Rect| {
         let over = |cover: &Rect| {
@@ -72,7 +90,12 @@ fn covered(covers: &[Rect], blocks: &[Block]) -> String {
             text.letters().filter(|(_, area)| is_covered(area)).map(|(bytes, _)| bytes);
         let first = letters.next()?;
         let end = letters.last().map_or(first.end, |last| last.end);
-        text.string.get(first.start..end).map(String::from)
+        // A strike-out may be of one letter, but a marker pen means the words that it touches.
+        let in_word =
+            |char: char| note.kind != "strike-out" && char.is_alphanumeric() && !is_unspaced(char);
+        let start = text.string.get(..first.start)?.trim_end_matches(in_word).len();
+        let end = text.string.len() - text.string.get(end..)?.trim_start_matches(in_word).len();
+        text.string.get(start..end).map(String::from)
     };
     near.flat_map(|block| block.body.texts()).filter_map(stretch).collect::<Vec<_>>().join(" ")
 }

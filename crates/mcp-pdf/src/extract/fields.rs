@@ -1,5 +1,6 @@
 //! Writes a form's values into the page where they are shown, so that they read beside their labels.
 
+use super::hidden;
 use crate::content::Content;
 use crate::engine::{Field, Note, Value};
 use crate::geometry::Rect;
@@ -13,13 +14,36 @@ const LEADING: f32 = 1.2;
 /// Keeps a value off its box's border and its neighbour's text, in points.
 const PADDING: f32 = 2.0;
 
+/// The boxes of a page's printed text, from the top down.
+pub(super) struct Labels(Vec<Rect>);
+
+impl Labels {
+    pub fn new(content: &Content) -> Self {
+        let printed = content.runs.iter().filter(|run| !run.hidden && run.turns == 0);
+        let mut boxes: Vec<_> = printed.filter_map(|run| hidden::area(content, run)).collect();
+        boxes.sort_by(|a, b| a.centre().1.total_cmp(&b.centre().1));
+        Self(boxes)
+    }
+
+    /// The nearest text that is level with a field and ends before it, whose line its value joins.
+    fn left_of(&self, field: Rect) -> Option<Rect> {
+        let from = self.0.partition_point(|label| label.centre().1 < field.top);
+        let level = self.0[from..].iter().take_while(|label| label.centre().1 <= field.bottom);
+        let before = level.filter(|label| {
+            label.right <= field.left + PADDING && label.height() < 2.0 * USUAL_SIZE
+        });
+        before.max_by(|a, b| a.right.total_cmp(&b.right)).copied()
+    }
+}
+
 /// Adds a field's value to the content, or returns it as a note if it has no place in the text.
-pub(super) fn write(field: &Field, content: &mut Content) -> Option<Note> {
+pub(super) fn write(field: &Field, labels: &Labels, content: &mut Content) -> Option<Note> {
     let Field { area, hidden, .. } = *field;
     let note =
         |kind, contents: &str| Note { kind, area, contents: contents.into(), ..Note::default() };
     let shown = !hidden && area.area() > 0.0 && content.area.contains(area.centre());
-    let size = area.height().min(USUAL_SIZE);
+    let label = labels.left_of(area);
+    let size = label.map_or(area.height().min(USUAL_SIZE), |label| label.height());
     match &field.value {
         Value::Signature(name, Some(true)) => {
             return Some(note("signature field, signed (validity not checked)", name));
@@ -32,9 +56,9 @@ pub(super) fn write(field: &Field, content: &mut Content) -> Option<Note> {
         Value::Text(text) if !shown => {
             return Some(Note { hidden: true, ..note("form field", text) });
         }
-        Value::Text(text) => write_text(text.trim(), area, size, content),
+        Value::Text(text) => write_text(text.trim(), area, size, label, content),
         Value::Ticked(on) if shown => {
-            let ((x, y), half) = (area.centre(), size / 2.0);
+            let (x, y, half) = (area.centre().0, label.unwrap_or(area).centre().1, size / 2.0);
             let square = Rect::new(x - half * 0.7, y - half, x + half * 0.7, y + half);
             content.write(if *on { "☒" } else { "☐" }, square, size);
         }
@@ -44,12 +68,12 @@ pub(super) fn write(field: &Field, content: &mut Content) -> Option<Note> {
 }
 
 /// Wraps text in a box, at the largest size up to `size` at which it fits.
-fn write_text(text: &str, area: Rect, mut size: f32, content: &mut Content) {
+fn write_text(text: &str, area: Rect, mut size: f32, label: Option<Rect>, content: &mut Content) {
     let width = (area.width() - 2.0 * PADDING).max(area.width() / 2.0);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let columns = |size: f32| (width / (size * LETTER)) as usize;
     let fits = |lines: &[String], size: f32| {
-        (lines.len() - 1) as f32 * size * LEADING + size <= area.height()
+        (lines.len() == 1 || lines.len() as f32 * size * LEADING <= area.height())
             && lines.iter().all(|line| line.chars().count() <= columns(size) * 3 / 2 + 1)
     };
     let mut lines = wrap(&text, columns(size));
@@ -58,7 +82,11 @@ fn write_text(text: &str, area: Rect, mut size: f32, content: &mut Content) {
         lines = wrap(&text, columns(size));
     }
     let one_line = area.height() < 3.0 * USUAL_SIZE && lines.len() == 1;
-    let top = if one_line { area.centre().1 - size / 2.0 } else { area.top };
+    let top = match label.filter(|_| lines.len() == 1) {
+        Some(label) => label.bottom - size,
+        None if one_line => area.centre().1 - size / 2.0,
+        None => area.top,
+    };
     let left = area.centre().0 - width / 2.0;
     for (row, line) in lines.iter().enumerate() {
         let top = top + row as f32 * size * LEADING;

@@ -42,6 +42,7 @@ pub(crate) enum Extractor {
 pub(crate) struct Pdf {
     document: Document,
     protected: bool,
+    truncated: bool,
     avoid: Vec<PageNumber>,
     profile: Option<Profile>,
     /// The pages that the profile was made from, kept until they are asked for.
@@ -62,10 +63,10 @@ impl Extractor {
 
     pub fn info(&self) -> Info {
         match self {
-            Self::Pdf(pdf) => properties::info(&pdf.document, pdf.protected),
+            Self::Pdf(pdf) => properties::info(pdf),
             Self::Text(_) => {
                 // Its container may have taken a password, so it is kept off the disk.
-                let summary = Summary { pages: 1, title: String::new(), protected: true };
+                let summary = Summary { pages: 1, protected: true, ..Summary::default() };
                 let properties = vec![("Format".into(), "text, not PDF".into())];
                 Info { summary, properties, ..Info::default() }
             }
@@ -119,8 +120,15 @@ impl Extractor {
 }
 
 impl Pdf {
-    fn new(document: Document, protected: bool) -> Self {
-        Self { document, protected, avoid: Vec::new(), profile: None, sample: HashMap::new() }
+    fn new(document: Document, protected: bool, truncated: bool) -> Self {
+        Self {
+            document,
+            protected,
+            truncated,
+            avoid: Vec::new(),
+            profile: None,
+            sample: HashMap::new(),
+        }
     }
 
     /// Makes a page. `ocr` is `Some` if its picture may be studied, with Tesseract if there is one.
@@ -145,11 +153,7 @@ impl Pdf {
             profile
         });
         tell(Reply::Starting(job.number));
-        if index == 0
-            && let Some(page) = self.document.dynamic_form().and_then(|xml| xfa::page(&xml))
-        {
-            return Ok(page);
-        }
+
         let sheet = self.document.sheet(index).ok_or(UNLOADABLE)?;
         let mut content = self.sample.remove(&index).unwrap_or_else(|| sheet.content());
         hidden::mark(&mut content, |area, scale| sheet.bare_picture(area, scale));
@@ -158,7 +162,11 @@ impl Pdf {
             origin = ocr::read(&sheet, &mut content, need, tesseract, tell);
             tell(Reply::Starting(job.number));
         }
-        Ok(assemble(&sheet, content, origin, job, profile))
+        let mut page = assemble(&sheet, content, origin, job, profile);
+        if let Some(xml) = (index == 0).then(|| self.document.dynamic_form()).flatten() {
+            xfa::fill(&mut page, &xml, self.document.page_count() == 1);
+        }
+        Ok(page)
     }
 }
 
@@ -171,11 +179,12 @@ fn assemble(
     profile: &Profile,
 ) -> Page {
     let mut page = Page { origin, clipped: content.clipped, ..Page::default() };
-    let mut notes = Vec::new();
+    let (mut notes, mut labels) = (Vec::new(), None);
     for annotation in sheet.annotations() {
         if let Some(field) = annotation.field() {
             page.fields += 1;
-            notes.extend(fields::write(&field, &mut content));
+            let labels = labels.get_or_insert_with(|| fields::Labels::new(&content));
+            notes.extend(fields::write(&field, labels, &mut content));
         }
         notes.extend(annotation.note());
         page.attachments.extend(annotation.file().map(|file| file.describe()));
@@ -183,8 +192,11 @@ fn assemble(
     let hints: Vec<_> = (job.bookmarks.iter())
         .map(|b| Hint { title: &b.title, depth: b.depth, top: b.point.map(|at| sheet.point(at).1) })
         .collect();
-    page.blocks =
-        comments::place(layout::blocks(&content, job.number.index(), profile, &hints), notes);
+    page.blocks = comments::place(
+        layout::blocks(&content, job.number.index(), profile, &hints),
+        notes,
+        content.area,
+    );
     page.anchors = anchors::find(&page.blocks, &hints);
     if page.origin == Origin::Blank && page.blocks.iter().any(|b| b.body.texts().next().is_some()) {
         page.origin = Origin::Text;

@@ -37,7 +37,7 @@ pub(super) fn read(
     }
     let Some(tesseract) = tesseract else { return Origin::Unread(need, None) };
     let scale = (DPI / 72.0).min((MOST_PIXELS / page.area()).sqrt());
-    let picture = imageops::grayscale(&sheet.bare_picture(page, scale));
+    let picture = sheet.grey_picture(scale);
     tell(Reply::Recognising);
     let (reading, turns, languages) = match recognise(tesseract, &picture, scale * 72.0) {
         Ok(found) => found,

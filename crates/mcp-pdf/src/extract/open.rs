@@ -16,26 +16,25 @@ const LARGEST_TEXT: usize = 32 << 20;
 
 pub(super) fn open(pdfium: Pdfium, Target { source, password }: &Target) -> Result<Extractor> {
     let password = password.as_deref();
-    let (mut document, mut protected) = pdf(pdfium, || source.open(), password)?;
+    let mut opened = pdf(pdfium, || source.open(), password)?;
     for (depth, name) in source.attachments.iter().enumerate() {
-        let bytes: std::rc::Rc<[u8]> = attachment(&document, name)?.into();
+        let bytes: std::rc::Rc<[u8]> = attachment(&opened.document, name)?.into();
         match pdf(pdfium, || Ok(Cursor::new(bytes.clone())), password) {
-            Ok((inner, locked)) => (document, protected) = (inner, protected || locked),
+            Ok(inner) => opened = Pdf { protected: opened.protected || inner.protected, ..inner },
             Err(error @ Error::NotPdf(_)) if depth + 1 == source.attachments.len() => {
                 return text(&bytes).map(Extractor::Text).ok_or(error);
             }
             Err(error) => return Err(error),
         }
     }
-    Ok(Extractor::Pdf(Pdf::new(document, protected)))
+    Ok(Extractor::Pdf(opened))
 }
 
-/// The document, and whether it took the password.
 fn pdf<B: Read + Seek + 'static>(
     pdfium: Pdfium,
     bytes: impl Fn() -> Result<B>,
     password: Option<&str>,
-) -> Result<(Document, bool)> {
+) -> Result<Pdf> {
     let (length, head, tail) = ends(bytes()?).map_err(|_| Error::Changed)?;
     let has = |part: &[u8], word: &[u8]| memchr::memmem::find(part, word).is_some();
     let broken = match (has(&head, b"%PDF"), has(&tail, b"%%EOF")) {
@@ -49,7 +48,11 @@ fn pdf<B: Read + Seek + 'static>(
         password.into_iter().flat_map(|p| [p.into(), p.nfkc().collect(), p.trim().into()]);
     for password in [None].into_iter().chain(spellings.map(Some::<String>)) {
         match Document::open(pdfium, bytes()?, length, password.as_deref()) {
-            Ok(document) if document.page_count() > 0 => return Ok((document, password.is_some())),
+            Ok(document) if document.page_count() > 0 => {
+                // Some files that are whole have padding after their last line.
+                let truncated = broken == Error::Truncated && document.repaired();
+                return Ok(Pdf::new(document, password.is_some(), truncated));
+            }
             Err(OpenError::Password) => {}
             Err(OpenError::Security) => return Err(Error::Locked),
             Ok(_) | Err(OpenError::Damaged) => return Err(broken),

@@ -1,9 +1,9 @@
 //! A document's own description of itself.
 
-use crate::engine::Document;
-use crate::info::{Info, Summary};
+use super::Pdf;
+use crate::info::{Info, Summary, TRUNCATED};
 
-pub(super) fn info(document: &Document, protected: bool) -> Info {
+pub(super) fn info(&Pdf { ref document, protected, truncated, .. }: &Pdf) -> Info {
     let property = |name| document.property(name).trim().to_owned();
     let date = |name| {
         let date = property(name);
@@ -14,8 +14,11 @@ pub(super) fn info(document: &Document, protected: bool) -> Info {
         Some(revision) if protected => format!("needs a password (security revision {revision})"),
         Some(revision) => format!("opens without a password (security revision {revision})"),
     };
-    let repaired =
-        "its cross-reference table was broken and has been rebuilt; content may be missing";
+    let damage = match (truncated, document.repaired()) {
+        (true, _) => TRUNCATED,
+        (_, true) => "its cross-reference table was broken and has been rebuilt",
+        _ => "",
+    };
     let properties = ["Author", "Subject", "Keywords", "Creator", "Producer"]
         .map(|name| (name, property(name)))
         .into_iter()
@@ -24,11 +27,16 @@ pub(super) fn info(document: &Document, protected: bool) -> Info {
             ("Modified", date("ModDate")),
             ("PDF version", document.version().unwrap_or_default()),
             ("Encryption", encryption),
-            ("Damage", if document.repaired() { repaired.into() } else { String::new() }),
+            ("Damage", damage.into()),
         ])
         .filter(|(_, value)| !value.is_empty());
     Info {
-        summary: Summary { pages: document.page_count(), title: property("Title"), protected },
+        summary: Summary {
+            pages: document.page_count(),
+            title: property("Title"),
+            protected,
+            truncated,
+        },
         properties: properties.map(|(name, value)| (name.to_owned(), value)).collect(),
         labels: document.labels(),
         bookmarks: document.bookmarks(),

@@ -7,9 +7,27 @@ use roxmltree::{Document, Node};
 use crate::page::{Block, Body, Cell, Origin, Page, Table};
 use crate::xml::{is, words};
 
-/// The page that stands for a form, unless its XML is broken.
-pub(super) fn page(xml: &str) -> Option<Page> {
-    let xml = Document::parse(xml).ok()?;
+/// Puts a form's values on its first page, in place of the text there if that is `only_a_notice`.
+pub(super) fn fill(page: &mut Page, xml: &str, only_a_notice: bool) {
+    let Some((table, fields)) = values(xml) else {
+        page.origin = Origin::Failed("it is an XFA form whose data is damaged".into());
+        return;
+    };
+    page.blocks.retain(|block| !only_a_notice || matches!(block.body, Body::Comment { .. }));
+    page.blocks.push(Block { body: Body::Table(table), area: Default::default() });
+    (page.origin, page.fields) = (Origin::FormData, fields);
+}
+
+/// The filled values, and how many fields there are.
+fn values(xml: &str) -> Option<(Table, usize)> {
+    // Form scripts store ampersands unescaped, and Adobe's readers take them.
+    let ampersands =
+        regex::Regex::new(r"(?s)(<!\[CDATA\[.*?]]>|&(?:amp|lt|gt|quot|apos|#x?[[:xdigit:]]+);)|&")
+            .ok()?;
+    let xml = ampersands.replace_all(xml, |found: &regex::Captures| {
+        found.get(1).map_or("&amp;", |sound| sound.as_str()).to_owned()
+    });
+    let xml = Document::parse(&xml).ok()?;
     let packet =
         |name: &str| xml.root_element().children().find(|node| node.tag_name().name() == name);
     let mut fields: HashMap<&str, Vec<Node>> = HashMap::new();
@@ -33,10 +51,7 @@ pub(super) fn page(xml: &str) -> Option<Page> {
         let value = field.and_then(|field| shown(field, &value)).unwrap_or(value);
         rows.push(row([path[1.min(path.len() - 1)..].join("."), label, value]));
     }
-    let block =
-        Block { body: Body::Table(Table { header_rows: 1, rows }), area: Default::default() };
-    let fields = fields.values().map(Vec::len).sum();
-    Some(Page { origin: Origin::FormData, blocks: vec![block], fields, ..Page::default() })
+    Some((Table { header_rows: 1, rows }, fields.values().map(Vec::len).sum()))
 }
 
 fn row(cells: [String; 3]) -> Vec<Cell> {

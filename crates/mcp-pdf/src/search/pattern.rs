@@ -1,6 +1,7 @@
 //! Exact phrases and regular expressions, found in folded text.
 
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
 use regex::bytes::{Regex, RegexBuilder};
 
@@ -12,6 +13,8 @@ use crate::wording;
 
 /// With fewer letters around it, a word without its hyphen is too often part of another.
 const SHORTEST_COMPOUND: usize = 6;
+/// A scan may go on this long even when reading the pages has used up the time.
+const LONGEST_SCAN: Duration = Duration::from_secs(1);
 const LARGEST_PATTERN: usize = 4 << 20;
 
 pub(crate) struct Pattern {
@@ -76,11 +79,11 @@ impl Pattern {
         call: &Call,
     ) -> Result<(Vec<Hit>, usize, usize)> {
         let (mut main, mut asides, mut pages, mut total) = (Vec::new(), Vec::new(), Vec::new(), 0);
-        let mut segment_end = 0;
+        let (mut segment_end, began) = (0, Instant::now());
         for range in self.find(&index.text) {
             total += 1;
             // Some patterns read far ahead for each match.
-            if total % 1024 == 0 && call.is_over() {
+            if total % 64 == 0 && began.elapsed() > LONGEST_SCAN && call.is_over() {
                 let cure = "The pattern takes too long. Make it more specific, or narrow `pages`.";
                 return Err(Error::Argument(cure.into()));
             }
@@ -125,6 +128,7 @@ fn with_any_dashes(phrase: &str) -> String {
             "-" if compound => "(?: ?- ?)?".into(),
             "- " if left.min(right) > 0 => "(?:- ?)?".into(),
             "-" | "--" | "---" | " - " | " -- " if between_words => " ?-{1,3} ?".into(),
+            "- " => "- ?".into(),
             _ => regex::escape(joint),
         };
         rest = after;

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 use super::Store;
 use super::cache::{Bytes, Shelf, Slot};
 use crate::call::Call;
+use crate::engine::Bookmark;
 use crate::error::{Error, Fault, Result};
 use crate::extract::{Picture, Tesseract};
 use crate::geometry::Rect;
@@ -42,6 +43,8 @@ pub(crate) struct Document<'a> {
     pub summary: Summary,
     encoded_info: Bytes,
     info: OnceLock<Info>,
+    /// The bookmarks that lead to each page.
+    hints: OnceLock<HashMap<Option<PageNumber>, Vec<Bookmark>>>,
 }
 
 impl Store {
@@ -86,15 +89,8 @@ impl Store {
         }
         let key = shelf.key;
         self.cache.touch(key);
-        Ok(Document {
-            store: self,
-            target,
-            key,
-            near,
-            summary,
-            encoded_info,
-            info: OnceLock::new(),
-        })
+        let (info, hints) = Default::default();
+        Ok(Document { store: self, target, key, near, summary, encoded_info, info, hints })
     }
 }
 
@@ -326,7 +322,14 @@ impl Document<'_> {
     }
 
     fn job(&self, number: PageNumber) -> PageJob {
-        PageJob { number, bookmarks: self.info().bookmarks_on(number).cloned().collect() }
+        let hints = self.hints.get_or_init(|| {
+            let mut hints: HashMap<_, Vec<_>> = HashMap::new();
+            for bookmark in &self.info().bookmarks {
+                hints.entry(bookmark.page).or_default().push(bookmark.clone());
+            }
+            hints
+        });
+        PageJob { number, bookmarks: hints.get(&Some(number)).cloned().unwrap_or_default() }
     }
 
     fn request(&self, job: Job) -> Request {

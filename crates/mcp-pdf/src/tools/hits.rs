@@ -11,6 +11,7 @@ use super::search::{Query, Scope, Tally};
 use super::{Reader, Reply, budget};
 use crate::call::Call;
 use crate::error::{Error, Result};
+use crate::info::TRUNCATED;
 use crate::page::{Page, PageNumber};
 use crate::search::{Folding, Gap, Hit, Index, Snippet};
 use crate::settings::Audience;
@@ -251,6 +252,8 @@ impl Report<'_> {
                             .to_owned()
                     };
                     items.extend(kinds.into_iter().map(item));
+                    let end = || format!("the end of {} ({TRUNCATED})", tally.source.name);
+                    items.extend(tally.truncated.then(end));
                 }
             }
         }

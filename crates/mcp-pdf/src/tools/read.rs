@@ -11,6 +11,7 @@ use super::{Reader, Reply, budget, given};
 use crate::call::Call;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
+use crate::info::TRUNCATED;
 use crate::page::{Block, Body, Mark, Need, Origin, Page, PageNumber};
 use crate::render::{self, END};
 use crate::settings::Audience;
@@ -96,6 +97,10 @@ pub(super) fn run(
             "<!-- more: {rest}{why}; {} -->\n",
             Cursor { content: content()?, ..at }.advice()
         );
+    }
+    if document.summary.truncated {
+        reply.text.insert_str(0, &format!("<!-- {TRUNCATED} -->\n"));
+        reply.incomplete = true;
     }
     reply.text.truncate(reply.text.trim_end().len() + 1);
     Ok(reply)

@@ -40,6 +40,7 @@ pub(super) struct Tally {
     /// How many pages were to be searched.
     pub pages: usize,
     pub gaps: Vec<(PageNumber, Gap)>,
+    pub truncated: bool,
     pub total: usize,
     pub pages_hit: usize,
     /// The first of its matches.
@@ -192,7 +193,17 @@ fn tally(
         only.map_or(document.summary.pages, |only| only.len()),
         index.gaps,
     );
-    Ok(Tally { source, pages, gaps, total, pages_hit, hits, candidates, index: Some(bytes) })
+    Ok(Tally {
+        source,
+        pages,
+        gaps,
+        truncated: document.summary.truncated,
+        total,
+        pages_hit,
+        hits,
+        candidates,
+        index: Some(bytes),
+    })
 }
 
 /// The first matches, taking one from each file in turn, and how many there are in all.

@@ -6,7 +6,11 @@ use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 use std::{env, process, thread};
 
-use super::message::{self, EXIT_MEMORY, EXIT_TIME, GREETING, Job, Reply, Request, Target, WORKER};
+use cpu_time::ProcessTime;
+
+use super::message::{
+    self, BUSY_MACHINE, EXIT_MEMORY, EXIT_TIME, GREETING, Job, Reply, Request, Target, WORKER,
+};
 use crate::engine::Pdfium;
 use crate::error::{Error, Result};
 use crate::extract::Extractor;
@@ -18,8 +22,15 @@ const WATCH_EVERY: Duration = Duration::from_millis(20);
 
 /// Whether this program has called [`worker_main`], and so can be its own worker.
 pub(super) static CAN_WORK: AtomicBool = AtomicBool::new(false);
-/// When the step under way must be done, and the memory that it may take.
-static BOUNDS: Mutex<Option<(Instant, u64)>> = Mutex::new(None);
+static STEP: Mutex<Option<Step>> = Mutex::new(None);
+
+/// The piece of work under way, and what it may take.
+#[derive(Clone, Copy)]
+struct Step {
+    began: (Instant, ProcessTime),
+    time: Duration,
+    memory: u64,
+}
 
 /// Call this first in `main`. In a process that was started as a PDF worker it does that work and
 /// never returns; in any other it returns at once.
@@ -40,8 +51,13 @@ pub fn worker_main() {
     let mut worker = Worker { pdfium: Pdfium::load(), open: Vec::new() };
     for request in inbox {
         let Request { page_time, memory, .. } = request;
-        let allow =
-            |step: bool| *lock(&BOUNDS) = step.then(|| (Instant::now() + page_time, memory));
+        let allow = |step: bool| {
+            *lock(&STEP) = step.then(|| Step {
+                began: (Instant::now(), ProcessTime::now()),
+                time: page_time,
+                memory,
+            })
+        };
         let mut tell = |reply: Reply| {
             allow(!matches!(reply, Reply::Recognising | Reply::Done(_)));
             let sent = message::send(&mut output, &reply);
@@ -63,11 +79,11 @@ pub fn worker_main() {
 
 fn watch() {
     loop {
-        let Some((deadline, memory)) = *lock(&BOUNDS) else {
+        let Some(Step { began, time, memory }) = *lock(&STEP) else {
             thread::park();
             continue;
         };
-        if Instant::now() > deadline {
+        if began.0.elapsed() > time * BUSY_MACHINE || began.1.elapsed() > time {
             end(EXIT_TIME);
         }
         if memory_stats::memory_stats().is_some_and(|used| used.physical_mem as u64 > memory) {

@@ -19,6 +19,8 @@ pub(super) const WORKER: &str = "MCP_PDF_WORKER";
 pub(super) const GREETING: &str = concat!("mcp-pdf worker ", env!("MCP_PDF_BUILD"), "\n");
 pub(super) const EXIT_MEMORY: i32 = 70;
 pub(super) const EXIT_TIME: i32 = 71;
+/// How many times its CPU time a step may take on the clock.
+pub(super) const BUSY_MACHINE: u32 = 2;
 /// Far more than any page's text or picture.
 const LARGEST_FRAME: u32 = 256 << 20;
 

@@ -9,7 +9,9 @@ use std::{env, thread};
 
 use super::Stop;
 use super::child::CAN_WORK;
-use super::message::{self, EXIT_MEMORY, EXIT_TIME, GREETING, Reply, Request, WORKER};
+use super::message::{
+    self, BUSY_MACHINE, EXIT_MEMORY, EXIT_TIME, GREETING, Reply, Request, WORKER,
+};
 use crate::call::Call;
 use crate::error::{Error, Fault, Result};
 use crate::settings::Settings;
@@ -70,7 +72,7 @@ impl Process {
             // A worker that is gone is noticed below, where its output ends.
             let _ = message::send(input, request);
         }
-        let patience = request.page_time + GRACE;
+        let patience = request.page_time * BUSY_MACHINE + GRACE;
         let (mut page, mut deadline) = (None, Instant::now() + patience);
         loop {
             match self.replies.recv_timeout(TICK) {
