@@ -162,6 +162,7 @@ fn is_one_text(stretch: &[Slot]) -> bool {
         let (above, below) = (&pair[0].phrases[pair[0].phrases.len() - 1], &pair[1].phrases[0]);
         is_close(pair[0], pair[1])
             && !(above.is_value() && below.is_value())
+            && !above.has_leader()
             && (filled.len() < stretch.len() || stretch.len() <= 3 || below.starts_midway())
     };
     !filled.is_empty() && filled.windows(2).all(follows)

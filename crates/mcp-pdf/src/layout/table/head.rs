@@ -18,39 +18,52 @@ const OFF_CENTRE: f32 = 0.12;
 pub fn lines(placed: &Placed) -> usize {
     let lines = &placed.lines[..placed.lines.len().min(MOST_LINES + 1)];
     let data = lines.iter().position(|line| is_data(line));
-    let across = |&at: &usize| {
-        (placed.width().min(2) - 1..placed.width()).all(|column| placed.is_floored(at, column))
-    };
     let bold = lines.iter().take_while(|line| line.iter().all(|it| it.phrase.is_bold())).count();
+    // Accounts leave the column of labels without a rule.
+    let mut firsts = 0..placed.width().min(2);
+    let ruled = firsts.find_map(|first| above_floor(placed, lines, first, data, bold));
+    ruled.unwrap_or_else(|| unruled(placed, lines, data, bold))
+}
+
+/// The head that ends at a floor through all columns from `first` on, unless rows stand above that.
+/// `data` is the first line of figures, and so many lines are `bold`.
+fn above_floor(
+    placed: &Placed,
+    lines: &[Vec<Entry>],
+    first: usize,
+    data: Option<usize>,
+    bold: usize,
+) -> Option<usize> {
+    let across = |&at: &usize| (first..placed.width()).all(|column| placed.is_floored(at, column));
     let mut floors = (1..lines.len()).filter(across);
-    if let Some(mut floor) = floors.next() {
-        // A title, or heads of several columns, have the heads of single ones under them.
-        while lines[floor - 1].len()
-            < lines[floor..].iter().take(3).map(Vec::len).max().unwrap_or(0)
-            && lines[..floor].iter().all(|line| is_general(placed, line))
-            && let Some(next) = floors.next().filter(|&next| data.is_none_or(|data| data >= next))
-            && (data.is_some() || next <= bold || next - floor <= 2 && lines[floor - 1].len() > 1)
-        {
-            floor = next;
-        }
-        let records = lines[..floor].iter().filter(|line| is_record(line, placed.width())).count();
-        let figures = lines[..floor].iter().filter(|line| is_data(line)).count();
-        let walled = placed.divides.iter().any(|divide| divide.walled > 0);
-        if floor <= bold || figures < 2.min(floor) && (records < 3 || walled) {
-            return floor;
-        }
+    let mut floor = floors.next()?;
+    // A title, or heads of several columns, have the heads of single ones under them.
+    while lines[floor..].iter().take(3).any(|line| line.len() > lines[floor - 1].len())
+        && lines[..floor].iter().all(|line| is_general(placed, line))
+        && let Some(next) = floors.next().filter(|&next| data.is_none_or(|data| data >= next))
+        && (data.is_some() || next <= bold || next - floor <= 2 && lines[floor - 1].len() > 1)
+    {
+        floor = next;
     }
+    let records = lines[..floor].iter().filter(|line| is_record(line, placed.width())).count();
+    let figures = lines[..floor].iter().filter(|line| is_data(line)).count();
+    let walled = placed.divides.iter().any(|divide| divide.walled > 0);
+    (floor <= bold || figures < 2.min(floor) && (records < 3 || walled)).then_some(floor)
+}
+
+/// The head that ends at the first line of figures, or else with the bold lines.
+fn unruled(placed: &Placed, lines: &[Vec<Entry>], data: Option<usize>, bold: usize) -> usize {
+    let (width, drawn) = (placed.width(), &placed.draft.lines);
     let mut count = data.filter(|&data| data <= MOST_UNRULED_LINES).unwrap_or(0);
-    if count == 0 || lines[..count].iter().filter(|it| is_record(it, placed.width())).count() > 1 {
+    if count == 0 || lines[..count].iter().filter(|line| is_record(line, width)).count() > 1 {
         count = if bold <= MOST_UNRULED_LINES && bold < lines.len() { bold } else { 0 };
     }
-    let drawn = &placed.draft.lines;
     let set_off = |&at: &usize| {
-        drawn[at].distance(&drawn[at - 1]) > SET_OFF && is_record(&lines[at], placed.width())
+        drawn[at].distance(&drawn[at - 1]) > SET_OFF
+            && is_record(&lines[at], width)
+            && lines[at - 1].len() + 1 >= width
     };
-    count = (1..count)
-        .find(|at| set_off(at) && lines[at - 1].len() + 1 >= placed.width())
-        .unwrap_or(count);
+    count = (1..count).find(set_off).unwrap_or(count);
     // A label alone in the first column heads rows, and not a column.
     while count > 1 && matches!(&lines[count - 1][..], [label] if label.columns.start == 0) {
         count -= 1;

@@ -246,7 +246,12 @@ impl Joint<'_> {
         let flows = self.count(|above, it| {
             above.phrase.is_long() && is_midway(above, it) && wraps(self.placed, above, it)
         });
-        !(broken || wrapped || cased && shorter && flows > 0)
+        let own = &self.line[0].phrase;
+        let hangs = self.spacing.cased
+            && own.starts_midway()
+            && label.phrase.indices.len() > 1
+            && own.area.left > label.phrase.area.left + own.size / 2.0;
+        !(broken || hangs || wrapped || cased && shorter && flows > 0)
     }
 }
 

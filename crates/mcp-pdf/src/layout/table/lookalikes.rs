@@ -1,5 +1,6 @@
 //! What has rows and columns and is no table: charts, forms, contents, lists, code and formulas.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::draft::{Draft, Evidence, share};
@@ -13,6 +14,8 @@ use crate::geometry::Rect;
 const FAINT: f32 = 0.04;
 /// Under this share it is labels unless it is orderly.
 const SPARSE: f32 = 0.1;
+/// The rows of a table merge cells in at most so many ways.
+const MOST_SPANS: usize = 5;
 /// The widest that justifying stretches a space, in font sizes, unless the column is very narrow.
 const STRETCHED: f32 = 1.6;
 
@@ -68,8 +71,13 @@ impl Case<'_> {
 
     /// Whether it is boxes of all sizes, which make a fine grid that is mostly empty.
     pub fn is_form(&self) -> bool {
-        self.filled() < 0.5
-            && self.partial_walls() > 0.5
+        let body = self
+            .slots
+            .iter()
+            .filter(|it| it.rows.start >= self.ruling.head && it.columns.len() > 1);
+        let spans: BTreeSet<_> = body.map(|slot| (slot.columns.start, slot.columns.end)).collect();
+        self.filled() < 0.6
+            && (self.filled() < 0.5 && self.partial_walls() > 0.5 || spans.len() > MOST_SPANS)
             && self.figure_columns() * 2 < self.width()
     }
 

@@ -12,6 +12,8 @@ const WIDEST_SPACE: f32 = 0.62;
 const WIDEST_FIXED_SPACE: f32 = 0.95;
 /// The widest space within one figure, as in `1 649 692`.
 const WIDEST_DIGIT_SPACE: f32 = 0.4;
+/// How far the text after a dash, or the next dot of a leader, may be.
+const WIDEST_HANG: f32 = 1.5;
 /// How far a bullet's text may be from it.
 const WIDEST_TAB: f32 = 3.0;
 /// Middles this close, in font sizes, are on one line.
@@ -215,7 +217,10 @@ fn joins(left: &Word, right: &Word, edges: &Edges) -> bool {
         return !(wording::is_figure(left.text) && wording::is_figure(right.text))
             || right.text.starts_with('(');
     }
-    dots && gap < 1.5
+    let dashed = matches!(left.text, "-" | "–")
+        && right.text.starts_with(char::is_alphabetic)
+        && !wording::is_blank(right.text);
+    (dots || dashed) && gap < WIDEST_HANG
         || wording::is_currency(left.text)
             && right.text.chars().any(|c| !c.is_alphabetic())
             && !wording::is_currency(right.text)

@@ -17,7 +17,11 @@ pub fn find(placed: &Placed, head: usize) -> Vec<Range<usize>> {
     // Where floors part most rows, it takes more to part a row without one.
     let unruled = bands.iter().flat_map(|(_, starts)| starts).filter(|&&it| it > Start::No).count();
     let walled = placed.divides.iter().any(|divide| divide.walled * 2 > count);
-    let boxed = if walled { bands.len() >= 2 } else { bands.len() >= 3 && unruled < bands.len() };
+    let grouped =
+        bands.iter().flat_map(|(_, starts)| starts).filter(|&&it| it == Start::Sure).count() * 2
+            > bands.len();
+    let boxed = !grouped
+        && if walled { bands.len() >= 2 } else { bands.len() >= 3 && unruled < bands.len() };
     let mut firsts = head_rows(placed, head, floored);
     for (top, starts) in &bands {
         let tally = |start| starts.iter().filter(|&&it| it == start).count();

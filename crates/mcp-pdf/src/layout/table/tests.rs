@@ -106,6 +106,22 @@ fn figures_between_two_floors_are_rows_of_their_own() {
 }
 
 #[test]
+fn a_rule_over_the_total_leaves_the_rows_before_it_apart() {
+    let sketch = "
+ ===========================
+ Item         Place     Cost
+ ===========================
+ Rent         Leeds      900
+ Light        York        45
+ Repairs      Hull       130
+ ===========================
+ Total        All      1,075
+ ===========================";
+    let body = ["Rent|Leeds|900", "Light|York|45", "Repairs|Hull|130", "Total|All|1,075"];
+    assert_eq!(read(sketch)[1..], body);
+}
+
+#[test]
 fn a_short_rule_shows_which_columns_a_head_covers() {
     let sketch = "
  Table 2: Errors
