@@ -106,21 +106,21 @@ unsafe fn give(bytes: &[u8], buffer: *mut u8, size: c_ulong) -> c_ulong {
     bytes.len() as c_ulong
 }
 
-/// A TrueType font of 1,000 units whose only glyph, for missing characters, is a hollow box.
+/// A TrueType font of 1,000 units that has a hollow box for every character.
 fn stand_in() -> Vec<u8> {
     #[rustfmt::skip]
     let tables: [(&[u8; 4], &[i16]); 7] = [
-        // One Unicode subtable of format 4, with only the segment that must end it.
-        (b"cmap", &[0, 1, 3, 1, 0, 12, 4, 24, 0, 2, 2, 0, 0, -1, 0, -1, 1, 0]),
+        // One Unicode subtable of format 13, which gives glyph 1 from U+0021 to U+10FFFF.
+        (b"cmap", &[0, 1, 3, 10, 0, 12, 13, 0, 0, 28, 0, 0, 0, 1, 0, 0x21, 0x10, -1, 0, 1]),
         // Two contours and their box, their last points, no hints, eight flags, steps in x and y.
         (b"glyf", &[2, 100, 0, 900, 800, 3, 7, 0, 0x101, 0x101, 0x101, 0x101,
                     100, 0, 800, 0, -740, 680, 0, -680, 0, 800, 0, -800, 60, 0, 680, 0]),
         (b"head", &[1, 0, 1, 0, 0, 0, 0x5F0F, 0x3CF5, 0, 1000, 0, 0, 0, 0, 0, 0, 0, 0,
                     100, 0, 900, 800, 0, 8, 2, 0, 0, 0]),
         (b"hhea", &[1, 0, 880, -120, 0, 1000, 100, 100, 900, 1, 0, 0, 0, 0, 0, 0, 0, 1]),
-        (b"hmtx", &[1000, 100]),
-        (b"loca", &[0, 28]),
-        (b"maxp", &[1, 0, 1, 8, 2, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0]),
+        (b"hmtx", &[1000, 0, 100]),
+        (b"loca", &[0, 0, 28]),
+        (b"maxp", &[1, 0, 2, 8, 2, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0]),
     ];
     let bytes =
         |words: &[i16]| words.iter().flat_map(|word| word.to_be_bytes()).collect::<Vec<u8>>();

@@ -74,8 +74,11 @@ impl<'a> Composer<'a> {
             let step = line.main.area.width() / line.main.text.chars().count() as f32;
             let mut reached = left;
             for (at, word) in line.words.iter().enumerate() {
-                let apart = at > 0 && word.is_apart_from(&line.words[at - 1]);
-                let spaces = ((word.area.left - reached) / step).round().min(MOST_SPACES) as usize;
+                // Some listings spread their letters, so among fixed widths only the gap counts.
+                let before =
+                    line.words[..at].last().filter(|before| !(before.face.mono && word.face.mono));
+                let apart = before.is_some_and(|before| word.is_apart_from(before));
+                let spaces = ((word.area.left - reached) / step + 0.45).min(MOST_SPACES) as usize;
                 text.string.extend(std::iter::repeat_n(' ', spaces.max(apart.into())));
                 self.put(&mut text, word, word.text);
                 reached = word.area.right;
@@ -106,7 +109,8 @@ impl<'a> Composer<'a> {
                 self.put(text, word, word.text);
                 continue;
             }
-            let after_digit = text.string.ends_with(|char: char| char.is_ascii_digit());
+            let after_digit =
+                text.string.ends_with(|char: char| char.is_ascii_digit() || char == '⁄');
             match script(word.text, shift < 0.0, after_digit) {
                 Some(script) => self.put(text, word, &script),
                 None => {
@@ -174,6 +178,7 @@ impl<'a> Composer<'a> {
         let within_word = last.ends_with(is_hangul)
             && next.starts_with(is_hangul)
             && !lower.first().hinted
+            && upper.area.width() > 0.9 * lower.area.width()
             && self.keeps_final_spaces();
         if !(address || dash || unspaced || within_word) {
             text.string.push(' ');

@@ -135,9 +135,7 @@ fn turn_vertical(glyphs: &mut [Placed], content: &Content) {
     // digits set across a column.
     if vertical * 2 > glyphs.len() {
         let mut last: Option<Rect> = None;
-        for row in glyphs.chunk_by_mut(|a, b| {
-            a.way == b.way && beside(a, b) && a.area.grown(size(a) / 2.0).touches(&b.area)
-        }) {
+        for row in glyphs.chunk_by_mut(|a, b| a.way == b.way && beside(a, b)) {
             let follows =
                 last.is_some_and(|last| last.grown(size(&row[0]) / 2.0).touches(&row[0].area));
             if row.len() <= 2 && row[0].way == 0 && (follows || is_cjk(row[0].char)) {

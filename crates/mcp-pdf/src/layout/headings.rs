@@ -188,7 +188,11 @@ fn is_large_title(own: &Paragraph, [before, after, _]: Neighbours, scale: f32) -
     let (line, modest) = (own.first(), scale < 1.3);
     let peers = usize::from(is_peer(own, before)) + usize::from(is_peer(own, after));
     let listed = peers == 2 || peers == 1 && line.marker().is_some();
-    let names = modest && own.words().filter(|word| word.text.ends_with(',')).count() > 2;
+    let over_heading = !line.bold
+        && number(own).is_none()
+        && after.is_some_and(|after| after.first().size() > 0.98 * line.size());
+    let names =
+        modest && (over_heading || own.words().filter(|word| word.text.ends_with(',')).count() > 2);
     let quoted = is_sentence(own) && (modest || line.starts_lowercase() || own.words().count() > 8);
     let kicker = before.is_none()
         && number(own).is_none()

@@ -12,6 +12,9 @@ const DEEPEST: usize = 24;
 /// Columns of prose go on over a gap of this many font sizes, however they were drawn.
 const COLUMN_GAP: f32 = 2.0;
 
+/// So many figures are compared with every other item.
+const MOST_FIGURES: usize = 64;
+
 /// A stack of lines, a table or a figure.
 #[derive(Clone, Copy, Debug)]
 pub struct Item {
@@ -25,8 +28,25 @@ pub struct Item {
 }
 
 /// Sorts items into reading order. `size` is that of the page's text.
-pub fn sort(items: &mut [Item], size: f32) {
+pub fn sort(items: &mut Vec<Item>, size: f32) {
+    // A figure that text wraps round or lies on parts nothing, so it is put in afterwards.
+    let figures = items.iter().filter(|item| item.rank.is_none()).take(MOST_FIGURES);
+    let overlaps = |figure: &Item, item: &Item| {
+        item.rank.is_some()
+            && item.area.shared_area(&figure.area) > 0.2 * item.area.area().min(figure.area.area())
+    };
+    let loose: Vec<Item> =
+        figures.filter(|figure| items.iter().any(|item| overlaps(figure, item))).copied().collect();
+    items.retain(|item| loose.iter().all(|figure| figure.id != item.id));
     cut(items, size, 0);
+    for figure in loose {
+        let inside = |item: &Item| item.area.shared_area(&figure.area) > 0.9 * item.area.area();
+        let under = |item: &Item| {
+            item.area.top > figure.area.top && item.area.overlap_x(&figure.area) > 0.0
+        };
+        let place = items.iter().position(inside).or_else(|| items.iter().position(under));
+        items.insert(place.unwrap_or(items.len()), figure);
+    }
 }
 
 fn cut(items: &mut [Item], size: f32, depth: usize) {
@@ -39,7 +59,7 @@ fn cut(items: &mut [Item], size: f32, depth: usize) {
         let section = &mut items[section];
         let columns = split(section, |area| area.left..area.right);
         match columns.len() {
-            1 => untangle(section, size, depth),
+            1 => by_rank(section),
             // The rest may be cut into bands again, as when a heading spans two of three columns.
             _ => {
                 let (first, rest) = section.split_at_mut(columns[0].end);
@@ -148,26 +168,7 @@ fn goes_on(above: &[Column], below: &[Column], both: &[Column], size: f32) -> bo
         || (prose && gap < COLUMN_GAP && lower_right.is_none_or(|_| gap < 1.5))
 }
 
-/// Orders items that no straight cut parts. Figures, which text may wrap or lie on, are set aside
-/// and then put back before the first text that is below their top.
-fn untangle(items: &mut [Item], size: f32, depth: usize) {
-    if items.len() < 2 {
-        return;
-    }
-    items.sort_by_key(|item| item.rank.is_none());
-    let texts = items.partition_point(|item| item.rank.is_some());
-    if texts == items.len() {
-        return by_rank(items);
-    }
-    cut(&mut items[..texts], size, depth + 1);
-    for at in texts..items.len() {
-        let figure = items[at].area;
-        let under = |item: &Item| item.area.top > figure.top && item.area.overlap_x(&figure) > 0.0;
-        let place = items[..at].iter().position(under).unwrap_or(at);
-        items[place..=at].rotate_right(1);
-    }
-}
-
+/// Orders items that no straight cut parts.
 fn by_rank(items: &mut [Item]) {
-    items.sort_by_key(|item| item.rank);
+    items.sort_by_key(|item| item.rank.unwrap_or(u32::MAX));
 }

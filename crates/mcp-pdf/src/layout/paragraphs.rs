@@ -2,15 +2,20 @@
 
 use super::Word;
 use super::line::Line;
+use super::lines::PROSE;
 use super::markers::{self, Marker};
 use super::profile::Typography;
-use super::script::is_cjk;
+use super::script::{is_cjk, is_unspaced};
 use crate::geometry::Rect;
 
 /// Extra space of this many font sizes between two lines parts paragraphs.
 const PARAGRAPH_SPACE: f32 = 0.22;
 /// The least indent that is meant as one, in font sizes.
 const INDENT: f32 = 0.7;
+/// The most that the lines of a paragraph are apart, in font sizes.
+const DOUBLE_SPACED: f32 = 2.5;
+/// Unjustified text may leave this many font sizes unused although the next word would fit.
+const RAGGED: f32 = 1.2;
 /// A listing goes on over this many font sizes between baselines, which is one blank line.
 const CODE_GAP: f32 = 2.9;
 
@@ -85,7 +90,10 @@ pub fn find<'a>(lines: &[Set<'a>], typography: &Typography) -> Vec<Paragraph<'a>
             true => goes_on_listing(open, &line),
             // A long name or address may fill a line of prose.
             false if listed => {
-                open.full && !open.last().ends_sentence() && !breaks(open, lines, at, typography)
+                (line.words.len() < 3 || lines.get(at + 1).is_none_or(|next| !next.line.mono))
+                    && open.full
+                    && !open.last().ends_sentence()
+                    && !breaks(open, lines, at, typography)
             }
             false => !breaks(open, lines, at, typography),
         });
@@ -139,95 +147,133 @@ fn goes_on_listing(listing: &Paragraph, line: &Line) -> bool {
         || commented && pitch < 1.5
 }
 
+/// Two lines, one under the other, and the paragraph that the upper one is in.
+struct Pair<'a> {
+    open: &'a Paragraph<'a>,
+    a: &'a Line<'a>,
+    b: &'a Line<'a>,
+    size: f32,
+    centred: bool,
+    /// How much more the upper line could have held, in points.
+    room: f32,
+    /// Whether that is enough for the first word of the lower.
+    short: bool,
+    /// How far the lower starts to the right of the upper, in font sizes.
+    indent: f32,
+}
+
+impl<'a> Pair<'a> {
+    fn new(open: &'a Paragraph, above: &'a Set, b: &'a Line) -> Self {
+        let a = &above.line;
+        let size = a.size().max(b.size());
+        let centred = (a.area.centre().0 - b.area.centre().0).abs() < 0.3 * size
+            && (a.area.left - b.area.left).abs() > 0.3 * size;
+        let room =
+            if centred { b.area.width() - a.area.width() } else { above.margin - a.area.right };
+        let word = if b.first().text.starts_with(is_unspaced) {
+            2.0 * size
+        } else {
+            b.first().area.width()
+        };
+        let indent = if centred { 0.0 } else { (b.area.left - a.area.left) / size };
+        Self { open, a, b, size, centred, room, short: room > word + RAGGED * size, indent }
+    }
+
+    /// Whether the upper line is prose that wrapped in the middle of a sentence.
+    fn wraps(&self) -> bool {
+        !(self.short || self.centred || self.a.ends_sentence())
+            && self.a.area.width() > 2.0 * PROSE * self.size
+    }
+
+    /// Whether the lower line starts an item or a note.
+    fn starts_item(&self) -> bool {
+        let (a, b, first) = (self.a, self.b, self.open.first());
+        let numbered = |line: &Line| {
+            line.raises(line.first()) || markers::section_depth(line.first().text).is_some()
+        };
+        match b.marker() {
+            Some(Marker::Bullet) => true,
+            Some(_) => {
+                self.short
+                    || a.ends_sentence()
+                    || first.marker().is_some() && b.area.left < first.area.left + self.size
+            }
+            None => {
+                numbered(b)
+                    && b.words.len() > 1
+                    && (self.indent < -2.0 * INDENT && self.open.lines.len() > 1
+                        || numbered(first)
+                            && (a.ends_sentence() || self.indent < -INDENT || b.raises(b.first())))
+            }
+        }
+    }
+
+    /// Whether both are lines of a title, which is broken by sense and not where it is full.
+    fn is_title(&self, body: &Typography) -> bool {
+        let (a, b) = (self.a, self.b);
+        a.uniform
+            && b.uniform
+            && a.main.face == b.main.face
+            && self.open.lines.len() < 3
+            && (self.size > 1.25 * body.size || self.centred && a.bold)
+            && !a.ends_sentence()
+            && markers::section_depth(b.first().text).is_none()
+    }
+
+    /// Whether the lower line is set in or out as a first line is. `next` is the one under it.
+    fn is_indented(&self, next: Option<&Set>) -> bool {
+        let (ended, in_list) = (self.a.ends_sentence(), self.open.first().marker().is_some());
+        if self.open.lines.len() > 1 {
+            return self.indent > INDENT && (ended || self.room > self.size)
+                || self.indent < -INDENT && (ended || in_list);
+        }
+        // Under a first line, it may instead hang, and then the next line does too.
+        let returns =
+            next.is_some_and(|next| next.line.area.left < self.b.area.left - INDENT * self.size);
+        self.indent > INDENT && ended && returns && !in_list
+    }
+}
+
 /// Whether the line at `at` starts a paragraph after `open`.
-fn breaks(open: &Paragraph, lines: &[Set], at: usize, typography: &Typography) -> bool {
-    let (above, a, b) = (&lines[at - 1], &lines[at - 1].line, &lines[at].line);
-    let size = a.size().max(b.size());
-    let mid_sentence = !a.ends_sentence() && b.starts_lowercase();
+fn breaks(open: &Paragraph, lines: &[Set], at: usize, body: &Typography) -> bool {
+    let pair = Pair::new(open, &lines[at - 1], &lines[at].line);
+    let Pair { a, b, size, short, .. } = pair;
+    let caseless = pair.wraps() && b.first().text.starts_with(is_unspaced) && a.bold == b.bold;
+    let mid_sentence = !a.ends_sentence() && b.starts_lowercase() || caseless;
     let resized = !a.is_size_of(b)
         && a.last().size != b.first().size
         && !(mid_sentence && size < 1.25 * a.size().min(b.size()));
-    if resized || is_spaced(lines, at, mid_sentence, typography) || a.is_contents_entry() {
+    if resized || a.is_contents_entry() || pair.starts_item() {
         return true;
     }
-    let first_word = b.first().area.width().min(if b.first().text.starts_with(is_cjk) {
-        2.0 * size
-    } else {
-        f32::MAX
-    });
-    let centred = (a.area.centre().0 - b.area.centre().0).abs() < 0.3 * size
-        && (a.area.left - b.area.left).abs() > 0.3 * size;
-    let room = if centred { b.area.width() - a.area.width() } else { above.margin - a.area.right };
-    let short = room > first_word + 1.2 * size;
-    let indent = if centred { 0.0 } else { (b.area.left - a.area.left) / size };
-    let in_list = open.first().marker().is_some();
-    let starts_item = match b.marker() {
-        Some(Marker::Bullet) => true,
-        Some(_) => {
-            short || a.ends_sentence() || in_list && b.area.left < open.first().area.left + size
-        }
-        None => {
-            let numbered = |line: &Line| {
-                line.raises(line.first()) || markers::section_depth(line.first().text).is_some()
-            };
-            numbered(b)
-                && b.words.len() > 1
-                && numbered(open.first())
-                && (a.ends_sentence() || indent < -INDENT || b.raises(b.first()))
-        }
-    };
-    if starts_item {
-        return true;
-    }
+    let (own, near) = (pitch(a, b), nearest_pitch(lines, at));
     if mid_sentence {
-        return short
-            && room > 0.5 * (above.margin - a.area.left)
-            && size < 1.15 * typography.size
-            && !(a.bold && b.bold);
+        let usual =
+            if near < DOUBLE_SPACED || caseless { near.min(DOUBLE_SPACED) } else { body.leading };
+        let half_empty =
+            short && pair.room > a.area.width() && size < 1.15 * body.size && !(a.bold && b.bold);
+        return own > usual + 3.0 * PARAGRAPH_SPACE || half_empty;
     }
+    let usual = near.min(if pair.wraps() && near < DOUBLE_SPACED {
+        near
+    } else {
+        body.leading.max(1.3) + 0.2
+    });
     let (a_tag, b_tag) = (a.last().element, b.first().element);
-    if a_tag != b_tag && a_tag != 0 && b_tag != 0 {
-        return true;
-    }
-    if is_restyled(open, a, b, short) {
-        return true;
-    }
-    // The lines of a title are broken by sense, and not where they are full.
-    let title = a.uniform
-        && b.uniform
-        && a.main.face == b.main.face
-        && open.lines.len() < 3
-        && (size > 1.25 * typography.size || centred && a.bold)
-        && !a.ends_sentence()
-        && markers::section_depth(b.first().text).is_none();
-    let later = open.lines.len() > 1;
-    (short && !title)
-        || (later && indent > INDENT && (a.ends_sentence() || room > size))
-        || (later && indent < -INDENT && (a.ends_sentence() || in_list))
-        || (!later
-            && !in_list
-            && indent > INDENT
-            && a.ends_sentence()
-            && lines
-                .get(at + 1)
-                .is_some_and(|next| next.line.area.left < b.area.left - INDENT * size))
+    own > usual + if b.main.written { 2.0 } else { 1.0 } * PARAGRAPH_SPACE
+        || (a_tag != b_tag && a_tag != 0 && b_tag != 0)
+        || is_restyled(open, a, b, short)
+        || (short && !pair.is_title(body))
+        || pair.is_indented(lines.get(at + 1))
 }
 
-/// Whether there is more space over the line at `at` than between the lines of a paragraph.
-fn is_spaced(lines: &[Set], at: usize, mid_sentence: bool, typography: &Typography) -> bool {
+/// The lesser of the pitches before and after that over the line at `at`.
+fn nearest_pitch(lines: &[Set], at: usize) -> f32 {
     let pitch_over = |at: usize| {
         let (a, b) = (&lines.get(at.checked_sub(1)?)?.line, &lines.get(at)?.line);
         Some(pitch(a, b)).filter(|&pitch| pitch > 0.9 && a.is_size_of(b))
     };
-    let (a, b) = (&lines[at - 1].line, &lines[at].line);
-    let near = [at - 1, at + 1].into_iter().filter_map(pitch_over).fold(f32::MAX, f32::min);
-    let own = pitch(a, b);
-    if mid_sentence {
-        return own > (near.min(2.4) + 0.6).min(typography.leading.max(2.0) + 0.6)
-            || near > 2.6 && own > typography.leading + 0.6;
-    }
-    let slack = if b.main.written { 2.0 } else { 1.0 } * PARAGRAPH_SPACE;
-    own > near.min(typography.leading.max(1.3) + 0.2) + slack
+    [at - 1, at + 1].into_iter().filter_map(pitch_over).fold(f32::MAX, f32::min)
 }
 
 /// Whether a heading's style ends or starts between two lines.

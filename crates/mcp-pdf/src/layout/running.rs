@@ -13,6 +13,8 @@ const MARGIN: f32 = 0.17;
 const MOST_ROWS: usize = 4;
 /// They are at least this many font sizes clear of the body.
 const CLEARANCE: f32 = 0.6;
+/// Two heads that share so many letters at one end do not do so by chance.
+const SHORTEST_TITLE: usize = 12;
 
 /// Where a line is in a margin.
 #[derive(Clone, Copy, Debug)]
@@ -50,8 +52,9 @@ pub struct Sighting {
     /// Its text without digits and spaces.
     letters: String,
     numbers: Vec<i64>,
-    /// Whether it is bold or large, as a title is.
+    /// Whether it is large, as a title is.
     prominent: bool,
+    parted: bool,
 }
 
 impl Sighting {
@@ -66,7 +69,14 @@ impl Sighting {
         let numbers = numbers.collect();
         letters.extend(text[done..].split(' '));
         let prominent = line.size() > 1.2 * body;
-        Self { page, place: Place::of(line, frame), letters, numbers, prominent }
+        Self {
+            page,
+            place: Place::of(line, frame),
+            letters,
+            numbers,
+            prominent,
+            parted: line.is_parted(),
+        }
     }
 
     /// What each of its numbers exceeds the page's index by.
@@ -83,7 +93,15 @@ impl Sighting {
             && self.numbers.iter().zip(&other.numbers).all(follows)
     }
 
-    /// The offset of a number at either end that counts pages as one in `other` does.
+    /// Whether it has two parts and one is as in `other`, as a chapter's title beside a section's.
+    fn is_half_like(&self, other: &Self) -> bool {
+        let (a, b) = (self.letters.chars(), other.letters.chars());
+        let starts = a.clone().zip(b.clone()).take_while(|(a, b)| a == b).count();
+        let ends = a.rev().zip(b.rev()).take_while(|(a, b)| a == b).count();
+        self.parted && starts.max(ends) >= SHORTEST_TITLE
+    }
+
+    /// The offset of a number that counts pages as one in `other` does.
     fn counts_with(&self, other: &Self) -> Option<i64> {
         self.offsets().find(|&offset| other.offsets().any(|other| other == offset))
     }
@@ -126,7 +144,8 @@ impl Heads {
             let offset = others.filter(|_| !own.prominent).find_map(|other| own.counts_with(other));
             heads.offsets.extend(offset);
             fixed.push(repeats >= 2 && repeats * 10 >= pages * if own.prominent { 8 } else { 3 });
-            if !own.prominent && (repeats >= 2 || offset.is_some()) {
+            let alike = count(&|other| peer(other) && own.is_half_like(other));
+            if !own.prominent && (repeats >= 2 || alike >= 2 || offset.is_some()) {
                 recurs.push((own.page, own.place));
             }
         }

@@ -2,6 +2,8 @@
 
 mod escape;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::Write;
 
