@@ -10,7 +10,7 @@ use super::{Connection, Incoming, Step, Ticket, rounds};
 use crate::handler::ask::Capabilities;
 use crate::server::call::{Call, Target, contained};
 use crate::server::entry::{Entry, Kind};
-use crate::wire::json::{Object, clip};
+use crate::wire::json::{self, Object, clip};
 use crate::wire::jsonrpc::{Reply, RpcError, code};
 use crate::{Content, Error, ErrorKind, Output, Result, Revision, ToolResult};
 
@@ -54,11 +54,8 @@ impl Connection {
         let others = params.object("context")?.optional("arguments")?.unwrap_or_else(|| json!({}));
         let typed = json!({"value": argument.text("value")?, "arguments": others});
         let completer = Some(entry.completer(&argument.text("name")?));
-        self.start(
-            Target { method: "completion/complete", entry, uri: None, completer },
-            typed,
-            incoming,
-        )
+        let target = Target { method: "completion/complete", entry, uri: None, completer };
+        self.start(target, typed, incoming)
     }
 
     fn find(&self, kind: Kind, key: &str) -> Result<Arc<Entry>, RpcError> {
@@ -73,11 +70,11 @@ impl Connection {
         arguments: Value,
         incoming: &Incoming,
     ) -> Result<Step, RpcError> {
-        let place = self.server.0.slots.admit(incoming.request.size)?;
         let mut job = Job { ticket: self.open(incoming)?, target, arguments };
         if incoming.client.revision.is_modern() {
             rounds::resume(&job, &incoming.request.params)?;
         }
+        let place = self.server.0.slots.admit(incoming.request.size + job.overhead())?;
         Ok(Step::start(async move {
             let _place = place;
             let context = job.ticket.context.clone();
@@ -94,6 +91,12 @@ pub(super) struct Job {
 }
 
 impl Job {
+    /// The memory that the request's parsed parts take, beyond their text.
+    fn overhead(&self) -> usize {
+        let state = self.ticket.context.state();
+        state.dialogue.answers.values().flatten().chain([&self.arguments]).map(json::overhead).sum()
+    }
+
     async fn run(&mut self) -> Result<Output> {
         for _ in 0..MAX_ROUNDS {
             match self.run_once().await {
@@ -134,12 +137,8 @@ impl Job {
             Err(error)
                 if error.kind() == ErrorKind::InputRequired && self.target.completer.is_none() =>
             {
-                return connection.reply(
-                    id,
-                    self.revision(),
-                    &rounds::suspend(self),
-                    Finish::InputRequired,
-                );
+                let questions = rounds::suspend(self);
+                return connection.reply(id, self.revision(), &questions, Finish::InputRequired);
             }
             outcome => outcome.or_else(|error| self.failure(&error)),
         };

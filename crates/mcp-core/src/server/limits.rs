@@ -23,7 +23,7 @@ pub struct Limits {
     /// How many handlers run at once. 64.
     pub in_flight: usize,
     /// How many more requests wait their turn before the rest are refused. A request counts once
-    /// for each 64 KiB of its size. 1,024.
+    /// for each 64 KiB of memory that it takes. 1,024.
     pub queued: usize,
     /// How much unread output makes a connection stop reading and starting work. 1 MiB.
     pub output_bytes: usize,

@@ -20,7 +20,7 @@ pub(crate) struct Request<'a> {
     pub params: Object<'a>,
     pub meta: Object<'a>,
     pub arguments: Value,
-    /// About how many bytes it takes to keep.
+    /// The message's length in bytes.
     pub size: usize,
 }
 
@@ -125,11 +125,7 @@ impl<'a> Message<'a> {
         })
     }
 
-    fn classify(
-        envelope: &Object<'a>,
-        params: Result<Params<'a>, RpcError>,
-        length: usize,
-    ) -> Self {
+    fn classify(envelope: &Object<'a>, params: Result<Params<'a>, RpcError>, size: usize) -> Self {
         let id = envelope.required::<Id>("id").ok();
         if is_response(envelope) {
             return id.map_or(Self::Ignored, |id| Self::Response { id, answer: answer(envelope) });
@@ -149,7 +145,7 @@ impl<'a> Message<'a> {
             (Some(id), _) if !versioned => Self::invalid(Some(&id), "`jsonrpc` must be \"2.0\""),
             (Some(id), Ok(Params { members: params, meta, arguments })) => {
                 let arguments = arguments.unwrap_or_default().into();
-                let size = length + json::overhead(&arguments);
+
                 Self::Request(Request { id, method, params, meta, arguments, size })
             }
             (Some(id), Err(error)) => Self::Invalid(Reply::error(Some(&id), &error)),

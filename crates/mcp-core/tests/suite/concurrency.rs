@@ -39,6 +39,20 @@ async fn past_the_limit_requests_queue_and_then_are_refused_while_cancellations_
     assert_snapshot!(client.close().await);
 }
 
+#[tokio::test(start_paused = true)]
+async fn a_large_request_takes_more_of_the_queue_but_runs_when_alone() {
+    let server = server().limits(Limits { in_flight: 1, queued: 3, ..Limits::default() });
+    let mut client = Client::new(&server).open(Revision::LATEST).await;
+    let running = wait(&mut client, 1000).await;
+    let long = json!({"text": "x".repeat(300_000)});
+    // The second is short as text, and large once parsed.
+    for arguments in [long.clone(), json!({"text": vec![json!({"a": 0}); 500]})] {
+        assert_eq!(client.call("echo", arguments).await.error_code(), Some(-31000));
+    }
+    client.response(running).await;
+    assert_eq!(client.call("echo", long).await.text().len(), 300_000);
+}
+
 #[tokio::test]
 async fn cancellation_drops_a_future_and_shows_on_a_thread() {
     let (events, mut event) = mpsc::unbounded_channel();
