@@ -17,6 +17,11 @@ use mcp_pdf::Audience;
 
 use flags::{CacheCommand, Command, Flags};
 
+/// It stands in for `malloc` too, in which PDFium spends a fifth of its time.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// As for grep, where 1 means that nothing was found.
 const TROUBLE: u8 = 2;
 

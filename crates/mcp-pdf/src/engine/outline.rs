@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use pdfium_render::prelude::{FPDF_BOOKMARK, FPDF_DEST};
+use pdfium_render::prelude::{FPDF_BOOKMARK, FPDF_DEST, FS_SIZEF};
 use serde::{Deserialize, Serialize};
 
 use super::{Document, strings};
@@ -32,6 +32,13 @@ impl Document {
         let first_child = |of| unsafe { pdfium.FPDFBookmark_GetFirstChild(document, of) };
         let (mut bookmarks, mut seen) = (Vec::new(), HashSet::new());
         let mut pending = vec![(first_child(std::ptr::null_mut()), 1_u8)];
+        if !pending[0].0.is_null() {
+            // Asking for the last page makes PDFium list them all, and not walk its tree for each bookmark.
+            let mut size = FS_SIZEF { width: 0.0, height: 0.0 };
+            unsafe {
+                pdfium.FPDF_GetPageSizeByIndexF(document, self.page_count() as i32 - 1, &mut size)
+            };
+        }
         while let Some((entry, depth)) = pending.pop().filter(|_| seen.len() < MOST_BOOKMARKS) {
             if entry.is_null() || !seen.insert(entry) {
                 continue;

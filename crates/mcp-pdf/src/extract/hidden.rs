@@ -14,6 +14,8 @@ const ORDINARY_PAGE: f32 = 400.0;
 const SUSPECT: u8 = 2 * LEAST_CONTRAST;
 /// Past this many fills, a look at the picture costs less than a look at each.
 const MOST_FILLS: usize = 2000;
+/// So few tiny letters on a page say nothing, and are specks that OCR took for letters.
+const SPECKS: usize = 3;
 const WHITE: Colour = [u8::MAX; 4];
 
 pub(super) fn mark(content: &mut Content, draw: impl Draw) {
@@ -42,6 +44,9 @@ pub(super) fn mark(content: &mut Content, draw: impl Draw) {
         } else if unpainted || blends(content, run.colour, area) {
             suspects.push((index, area));
         }
+    }
+    if tiny.iter().map(|&index| content.runs[index].glyphs.len()).sum::<usize>() <= SPECKS {
+        tiny.clear();
     }
     let unseen = unseen(content, &suspects, draw);
     for index in tiny.into_iter().chain(unseen) {

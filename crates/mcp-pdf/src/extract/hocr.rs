@@ -1,5 +1,6 @@
 //! Tesseract's hOCR output as lines of words, in pixels.
 
+use image::GrayImage;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use crate::content::DESCENT;
@@ -10,6 +11,9 @@ use crate::search::is_unspaced;
 const NOISE: f32 = 30.0;
 /// Sizes within this ratio of a paragraph's or the page's differ only by Tesseract's guessing.
 const SAME_SIZE: f32 = 1.22;
+
+/// The width and height of a bullet, in font sizes: more than a full stop, less than a letter.
+const BULLET: std::ops::Range<f32> = 0.2..0.6;
 
 #[derive(Debug, Default)]
 pub(super) struct Reading {
@@ -34,7 +38,7 @@ struct Line<'a> {
     sideways: bool,
 }
 
-pub(super) fn parse(hocr: &str) -> Option<Reading> {
+pub(super) fn parse(hocr: &str, picture: &GrayImage) -> Option<Reading> {
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let document = Document::parse_with_options(hocr, options).ok()?;
     let paragraphs =
@@ -42,6 +46,13 @@ pub(super) fn parse(hocr: &str) -> Option<Reading> {
     let mut lines = Vec::new();
     for paragraph in paragraphs {
         let mut own: Vec<_> = paragraph.children().filter_map(line).collect();
+        for line in &mut own {
+            if let [(text, area, _), _, ..] = &mut line.words[..]
+                && is_bullet(*area, line.size, picture)
+            {
+                *text = "•";
+            }
+        }
         even_out(&mut own);
         lines.append(&mut own);
     }
@@ -82,6 +93,15 @@ fn line<'a>(node: Node<'a, '_>) -> Option<Line<'a>> {
     let words: Vec<_> = node.children().filter_map(word).collect();
     let sideways = numbers(node, "textangle") == [90.0];
     (!words.is_empty()).then_some(Line { words, baseline, size, sideways })
+}
+
+/// Whether a word is a solid dot, for which Tesseract knows no character and guesses a letter.
+fn is_bullet(area: Rect, size: f32, picture: &GrayImage) -> bool {
+    let inner = area.grown(-area.width() / 5.0);
+    let mut pixels = (inner.top as u32..=inner.bottom as u32)
+        .flat_map(|y| (inner.left as u32..=inner.right as u32).map(move |x| (x, y)));
+    [area.width(), area.height()].iter().all(|side| BULLET.contains(&(side / size)))
+        && pixels.all(|(x, y)| picture.get_pixel_checked(x, y).is_some_and(|pixel| pixel[0] < 128))
 }
 
 fn confidence(lines: &[Line]) -> f32 {

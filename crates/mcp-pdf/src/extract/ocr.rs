@@ -74,7 +74,7 @@ fn recognise(
             .recognise(upright, dpi, &languages)
             .map_err(|e| format!("Tesseract failed ({e})"))?;
         Ok::<_, String>((
-            hocr::parse(&hocr).ok_or("Tesseract's output could not be read")?,
+            hocr::parse(&hocr, upright).ok_or("Tesseract's output could not be read")?,
             turns,
             languages,
         ))

@@ -11,7 +11,7 @@ use crate::page::{Need, Origin};
 /// Stamps, such as a filing header or a Bates number, have fewer characters than this.
 const LONGEST_STAMP: usize = 400;
 /// The share of the page that the images of a scan cover at least.
-const SCAN_COVER: f32 = 0.5;
+const SCAN_COVER: f32 = 0.7;
 /// The share of the page's height, at top and bottom, in which stamps sit.
 const MARGIN: f32 = 0.12;
 /// Steps from paper to ink along the rows at 72 dpi: a few lines of print make this many.

@@ -15,6 +15,8 @@ const NEAR: usize = 12;
 const NEAR_WEIGHT: f32 = 0.4;
 /// What a word adds, as a share of its weight, by being elsewhere on the passage's page.
 const PAGE_WEIGHT: f32 = 0.5;
+/// What a word on the page before counts for, since a subject runs on without being named again.
+const PAGE_BEFORE: f32 = 0.3;
 /// Contents lists and indexes name every subject and explain none.
 const LEADERS_WEIGHT: f32 = 0.4;
 /// What each further hit from one file keeps of its score, so that no file crowds out the rest.
@@ -99,8 +101,11 @@ pub(crate) fn rank(documents: &[&Candidates]) -> Vec<(usize, Hit)> {
     let mut ranked = Vec::new();
     for (document, candidates) in documents.iter().enumerate() {
         let pages = candidates.list.chunk_by(|a, b| a.hit.page == b.hit.page);
-        let mut best: Vec<_> =
-            pages.filter_map(|page| best_on(page, &weights, mean_length)).collect();
+        let before = [&[][..]].into_iter().chain(pages.clone());
+        let mut best: Vec<_> = pages
+            .zip(before)
+            .filter_map(|(page, before)| best_on(page, before, &weights, mean_length))
+            .collect();
         best.sort_by(|a, b| b.0.total_cmp(&a.0));
         let shares = std::iter::successors(Some(1.0), |share| Some(share * SAME_FILE));
         ranked.extend(
@@ -115,12 +120,20 @@ pub(crate) fn rank(documents: &[&Candidates]) -> Vec<(usize, Hit)> {
 
 fn best_on<'a>(
     page: &'a [Candidate],
+    before: &[Candidate],
     weights: &[f32; MOST_TERMS],
     mean_length: f32,
 ) -> Option<(f32, &'a Hit)> {
     let mut on_page = [0.0; MOST_TERMS];
-    for candidate in page {
-        on_page.iter_mut().zip(candidate.counts).for_each(|(sum, count)| *sum += f32::from(count));
+    let next = page.first()?.hit.page.index();
+    let before = before.iter().filter(|candidate| candidate.hit.page.index() + 1 == next);
+    for (candidate, share) in
+        page.iter().map(|own| (own, 1.0)).chain(before.map(|earlier| (earlier, PAGE_BEFORE)))
+    {
+        on_page
+            .iter_mut()
+            .zip(candidate.counts)
+            .for_each(|(sum, count)| *sum += share * f32::from(count));
     }
     let saturated =
         |count: f32, length: f32| count * (SATURATION + 1.0) / (count + SATURATION * length);

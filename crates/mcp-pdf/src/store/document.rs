@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::Store;
 use super::cache::{Bytes, Shelf, Slot};
-use crate::call::Call;
+use crate::call::{Call, cores};
 use crate::engine::Bookmark;
 use crate::error::{Error, Fault, Result};
 use crate::extract::{Picture, Tesseract};
@@ -22,9 +22,9 @@ use crate::{decode, encode};
 /// Pages in one job: few enough that other calls soon get their turn.
 const CHUNK: usize = 32;
 /// Fewer pages than this are done sooner by one worker than by starting another.
-const WORTH_A_WORKER: usize = 16;
+const WORTH_A_WORKER: usize = 24;
 /// Pages held at once while an index is built.
-const BATCH: usize = 1024;
+const BATCH: usize = 512;
 
 /// What to do about pages that need OCR.
 #[derive(Clone, Copy, PartialEq)]
@@ -143,7 +143,11 @@ impl Document<'_> {
         done(found.len());
         let extract =
             |chunk: &&[PageNumber]| self.extract(chunk, call).inspect(|pages| done(pages.len()));
-        for pages in call.map(&missing.chunks(size).collect::<Vec<_>>(), extract) {
+        // One more than there are workers, so that none waits while its pages are being stored.
+        let lanes = if call.lanes == cores() { call.lanes + 1 } else { call.lanes };
+        for pages in
+            (Call { lanes, ..*call }).map(&missing.chunks(size).collect::<Vec<_>>(), extract)
+        {
             found.extend(pages?);
         }
         let page = |number| found.get(number).map(|bytes| decode(bytes)).transpose();

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use super::arguments::InfoArgs;
 use super::outline::{Outline, Section};
-use super::{Reader, Reply, budget, given};
+use super::{LONG_DOCUMENT, Reader, Reply, budget, given};
 use crate::call::Call;
 use crate::error::Result;
+use crate::layout::Profile;
 use crate::page::{Attachment, Body, Origin, Page, PageNumber};
 use crate::search::Heading;
 use crate::source::Location;
@@ -48,10 +49,7 @@ pub(super) fn run(
         .iter()
         .for_each(|(name, value)| line(name, &wording::name(value, LONGEST_VALUE)));
     line("Page labels", &label_ranges(&info.labels));
-    let sample: Vec<_> = (0..SAMPLE.min(count))
-        .map(|at| PageNumber::from_index(at * count / SAMPLE.min(count)))
-        .collect();
-    let sample = read(&document, &sample, call)?;
+    let sample = read(&document, &sample(count), call)?;
     holdings(&document, &sample).iter().for_each(|(name, value)| line(name, value));
     let most = reader.budget(None) / OUTLINE_SHARE + budget::tokens(&text);
     if let Some(query) = given(&args.section) {
@@ -80,6 +78,13 @@ pub(super) fn run(
         write_outline(&mut text, &title, &outline.0, &info.labels, most);
     }
     Ok(Reply { text, ..Reply::default() })
+}
+
+/// Evenly spread pages, or for a long document those that the layout reads in any case.
+fn sample(count: usize) -> Vec<PageNumber> {
+    let spread = (0..SAMPLE.min(count)).map(|at| at * count / SAMPLE.min(count));
+    let indices = if count > LONG_DOCUMENT { Profile::sample(count) } else { spread.collect() };
+    indices.into_iter().map(PageNumber::from_index).collect()
 }
 
 /// Those of some pages that there is time for, without OCR.
