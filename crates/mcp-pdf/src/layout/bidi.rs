@@ -15,20 +15,22 @@ pub fn logical(words: &[Word], leftwards: bool) -> Vec<(char, usize)> {
         }
         seen.extend(word.text.chars().map(|char| (char, at)));
     }
-    // Read from the side where it starts, a line has its numbers after the words that they follow.
-    if leftwards {
-        seen.reverse();
-    }
-    // Marks and Arabic letters count as plain right-to-left letters, which leave digits as they are.
-    let text: String =
-        seen.iter().map(|&(char, _)| if is_rtl(char) { 'א' } else { char }).collect();
+    // Right-to-left letters all count as Hebrew, which leaves digits as they are. A number to the
+    // right of a Latin word, as in "Windows 10", is taken to belong to it.
+    let mut after_latin = false;
+    let class = |&(char, _): &(char, usize)| {
+        if char.is_alphabetic() {
+            after_latin = !is_rtl(char);
+        }
+        match char {
+            _ if is_rtl(char) => 'א',
+            '0'..='9' if after_latin => 'a',
+            _ => char,
+        }
+    };
+    let text: String = seen.iter().map(class).collect();
     let base = if leftwards { Level::rtl() } else { Level::ltr() };
-    let info = ParagraphBidiInfo::new(&text, Some(base));
-    let levels = info.reordered_levels_per_char(0..text.len());
-    if leftwards {
-        seen.reverse();
-    }
-    let levels: Vec<Level> = if leftwards { levels.into_iter().rev().collect() } else { levels };
+    let levels = ParagraphBidiInfo::new(&text, Some(base)).reordered_levels_per_char(0..text.len());
     let turn =
         |at: usize| if levels[at].is_rtl() { (mirrored(seen[at].0), seen[at].1) } else { seen[at] };
     let mut read: Vec<_> =

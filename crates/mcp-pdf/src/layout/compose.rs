@@ -19,6 +19,8 @@ const LOWERED: &str = "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎";
 const ORDINALS: [&str; 6] = ["st", "nd", "rd", "th", "er", "e"];
 /// No listing is indented further, and the bound keeps a stray gap from costing tokens.
 const MOST_SPACES: f32 = 80.0;
+/// How many characters back the start of a word or an address is looked for.
+const LONGEST_WORD: usize = 200;
 /// More links than this on one page are left as their words, since each word is tried on each.
 const MOST_LINKS: usize = 1000;
 
@@ -141,10 +143,17 @@ impl<'a> Composer<'a> {
     /// Ends the line `upper`, which `lower` follows.
     fn wrap(&self, text: &mut Text, upper: &Line, lower: &Line) {
         let (last, next) = (upper.last().text, lower.first().text);
-        let written = text.string.rsplit(' ').next().unwrap_or("");
+        let tail = text
+            .string
+            .char_indices()
+            .rev()
+            .take(LONGEST_WORD)
+            .take_while(|(_, char)| *char != ' ');
+        let written = &text.string[tail.last().map_or(text.string.len(), |(at, _)| at)..];
         let suspended = matches!(next, "and" | "or" | "und" | "oder" | "en");
-        if let Some(start) =
-            written.strip_suffix(HYPHENS).filter(|start| !start.is_empty() && !suspended)
+        if let Some(start) = written
+            .strip_suffix(HYPHENS)
+            .filter(|start| start.ends_with(char::is_alphanumeric) && !suspended)
         {
             let page = self.page.get_or_init(|| {
                 let mut vocabulary = Vocabulary::default();

@@ -87,7 +87,7 @@ impl Seen {
         let Rect { left, top, right, bottom } = glyph.area;
         let reach = (OVERPRINT * size).min((right - left).min(bottom - top) / 2.0).max(0.01);
         // Cells are wider than the reach, so a copy is in one of at most four.
-        let cell = |at: f32| (at / (size.ceil() / 2.0)) as i32;
+        let cell = |at: f32| (at / (size.ceil().max(1.0) / 2.0)) as i32;
         for x in cell(left - reach)..=cell(left + reach) {
             for y in cell(top - reach)..=cell(top + reach) {
                 if let Some(Placed { area, run, .. }) = self.0.get(&(glyph.char, x, y))

@@ -71,7 +71,8 @@ impl Judge<'_> {
             false => self.is_set_apart(own, neighbours, scale),
         };
         let larger = self.sizes.iter().filter(|&&size| size > 1.07 * last.size()).count();
-        stands_out.then(|| (1 + larger.min(4) as u8).max(number(own).unwrap_or(1)))
+        stands_out
+            .then(|| number(own).filter(|&parts| parts > 1).unwrap_or(1 + larger.min(4) as u8))
     }
 
     /// Whether `label` is a number such as "IV." or "Chapter 2" over the heading `title`.

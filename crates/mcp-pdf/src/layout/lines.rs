@@ -135,7 +135,10 @@ fn joins(pieces: &[Piece], left: usize, right: usize, left_starts: bool, words: 
         return true;
     }
     if is_value {
-        return first.written || gap < MARKER_REACH;
+        // A form reads across: a value follows its label, and the next label follows the value.
+        return first.written
+            || gap < MARKER_REACH
+            || Surroundings::of(pieces, left, right).prose_right < 3;
     }
     if gap < 0.4 || in_turn && last.face.mono && words[a.words.start].face.mono {
         return large < 2.5 * small || in_turn;

@@ -14,6 +14,8 @@ const COLUMN_GAP: f32 = 2.0;
 
 /// So many figures are compared with every other item.
 const MOST_FIGURES: usize = 64;
+/// More columns than this are a grid of labels, which is read across.
+const MOST_COLUMNS: usize = 16;
 
 /// A stack of lines, a table or a figure.
 #[derive(Clone, Copy, Debug)]
@@ -27,12 +29,18 @@ pub struct Item {
     pub column: Rect,
 }
 
+impl Item {
+    fn is_prose(&self, size: f32) -> bool {
+        self.rank.is_some() && self.area.width() > PROSE * size && self.area.height() > 3.0 * size
+    }
+}
+
 /// Sorts items into reading order. `size` is that of the page's text.
 pub fn sort(items: &mut Vec<Item>, size: f32) {
     // A figure that text wraps round or lies on parts nothing, so it is put in afterwards.
     let figures = items.iter().filter(|item| item.rank.is_none()).take(MOST_FIGURES);
     let overlaps = |figure: &Item, item: &Item| {
-        item.rank.is_some()
+        item.is_prose(size)
             && item.area.shared_area(&figure.area) > 0.2 * item.area.area().min(figure.area.area())
     };
     let loose: Vec<Item> =
@@ -96,7 +104,9 @@ fn sections(items: &mut [Item], size: f32) -> Vec<Range<usize>> {
             merged(items[band.clone()].iter().map(|item| Column::of(item, size)).collect());
         let both = merged([&open[..], &columns[..]].concat());
         match sections.last_mut() {
-            Some(section) if goes_on(&open, &columns, &both, size) => {
+            Some(section)
+                if both.len() <= MOST_COLUMNS && goes_on(&open, &columns, &both, size) =>
+            {
                 (section.end, open) = (band.end, both);
             }
             _ => {
@@ -120,8 +130,7 @@ struct Column {
 impl Column {
     fn of(item: &Item, size: f32) -> Self {
         let Item { area, rank, .. } = *item;
-        let prose = area.width() > PROSE * size && area.height() > 3.0 * size && rank.is_some();
-        Self { area, ranks: rank.map(|rank| (rank, rank)), prose }
+        Self { area, ranks: rank.map(|rank| (rank, rank)), prose: item.is_prose(size) }
     }
 
     fn with(self, other: Self) -> Self {
@@ -171,4 +180,10 @@ fn goes_on(above: &[Column], below: &[Column], both: &[Column], size: f32) -> bo
 /// Orders items that no straight cut parts.
 fn by_rank(items: &mut [Item]) {
     items.sort_by_key(|item| item.rank.unwrap_or(u32::MAX));
+    // A figure goes between what is over its middle and what is under it.
+    if let Some(figure) = items.last().filter(|item| item.rank.is_none()) {
+        let middle = figure.area.centre().1;
+        let place = items.iter().position(|item| item.area.centre().1 >= middle).unwrap_or(0);
+        items[place..].rotate_right(1);
+    }
 }

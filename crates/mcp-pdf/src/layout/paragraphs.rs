@@ -181,7 +181,10 @@ impl<'a> Pair<'a> {
 
     /// Whether the upper line is prose that wrapped in the middle of a sentence.
     fn wraps(&self) -> bool {
-        !(self.short || self.centred || self.a.ends_sentence())
+        !(self.short
+            || self.centred
+            || self.a.ends_sentence()
+            || self.a.bold && self.open.lines.len() == 1 && !self.a.last().text.ends_with(is_cjk))
             && self.a.area.width() > 2.0 * PROSE * self.size
     }
 

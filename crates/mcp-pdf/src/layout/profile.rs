@@ -3,6 +3,7 @@
 use super::frame::Frame;
 use super::hyphens::Vocabulary;
 use super::line::Line;
+use super::markers::section_depth;
 use super::paragraphs::pitch;
 use super::running::Heads;
 use super::{glyphs, lines, words};
@@ -58,15 +59,26 @@ impl Profile {
             .iter()
             .flat_map(|(index, frame, lines)| Heads::sight(lines, *frame, *index, typography.size));
         profile.heads = Heads::new(sightings.collect(), sample.len());
-        let large =
-            |line: &&Line| line.size() > 1.08 * typography.size && line.length > 3 && line.uniform;
-        let sizes = &mut profile.heading_sizes;
-        sizes.extend(pages.iter().flat_map(|page| &page.2).filter(large).map(Line::size));
-        sizes.sort_by(|a, b| b.total_cmp(a));
-        sizes.dedup_by(|smaller, kept| *smaller > 0.93 * *kept);
+        profile.heading_sizes = heading_sizes(pages.iter().flat_map(|page| &page.2), &typography);
         profile.typography = Some(typography);
         profile
     }
+}
+
+/// The sizes of large lines, from the largest, such that "2.1" is at the second whatever the title is.
+fn heading_sizes<'a>(lines: impl Iterator<Item = &'a Line<'a>>, body: &Typography) -> Vec<f32> {
+    let is_large = |line: &&Line| line.size() > 1.08 * body.size && line.length > 3 && line.uniform;
+    let mut large: Vec<&Line> = lines.filter(is_large).collect();
+    large.sort_by(|a, b| b.size().total_cmp(&a.size()));
+    let mut sizes: Vec<f32> = large.iter().map(|line| line.size()).collect();
+    sizes.dedup_by(|smaller, kept| *smaller > 0.93 * *kept);
+    let numbered =
+        |line: &&Line| line.word(1).and(section_depth(line.first().text)).zip(Some(line.size()));
+    if let Some((depth, size)) = large.iter().find_map(numbered) {
+        let larger = sizes.partition_point(|&other| 0.93 * other >= size);
+        sizes.drain(..larger.saturating_sub(usize::from(depth) - 1));
+    }
+    sizes
 }
 
 /// How the body of a text is set.

@@ -11,6 +11,8 @@ use crate::page::{Mark, Text};
 const MARGIN: f32 = 0.17;
 /// How many rows of them there may be at each edge.
 const MOST_ROWS: usize = 4;
+/// How many of a head's numbers could be the page's.
+const MOST_NUMBERS: usize = 16;
 /// They are at least this many font sizes clear of the body.
 const CLEARANCE: f32 = 0.6;
 /// Two heads that share so many letters at one end do not do so by chance.
@@ -66,7 +68,7 @@ impl Sighting {
             done = range.end;
             value
         });
-        let numbers = numbers.collect();
+        let numbers = numbers.take(MOST_NUMBERS).collect();
         letters.extend(text[done..].split(' '));
         let prominent = line.size() > 1.2 * body;
         Self {
@@ -100,11 +102,6 @@ impl Sighting {
         let ends = a.rev().zip(b.rev()).take_while(|(a, b)| a == b).count();
         self.parted && starts.max(ends) >= SHORTEST_TITLE
     }
-
-    /// The offset of a number that counts pages as one in `other` does.
-    fn counts_with(&self, other: &Self) -> Option<i64> {
-        self.offsets().find(|&offset| other.offsets().any(|other| other == offset))
-    }
 }
 
 /// The running heads of a document.
@@ -114,7 +111,7 @@ pub struct Heads {
     fixed: Vec<Sighting>,
     /// Where most pages have a running head, whatever it says.
     places: Vec<Place>,
-    /// What printed page numbers exceed the index by.
+    /// What printed page numbers exceed the index by, the best attested first.
     offsets: Vec<i64>,
 }
 
@@ -136,13 +133,19 @@ impl Heads {
             on.dedup();
             on.len()
         };
-        let (mut fixed, mut recurs) = (Vec::new(), Vec::new());
+        let (mut fixed, mut recurs, mut votes) = (Vec::new(), Vec::new(), Vec::new());
         for own in &sightings {
             let peer = |other: &Sighting| other.place.matches(&own.place);
             let repeats = count(&|other| peer(other) && own.repeats(other));
             let others = sightings.iter().filter(|other| other.page != own.page && peer(other));
-            let offset = others.filter(|_| !own.prominent).find_map(|other| own.counts_with(other));
-            heads.offsets.extend(offset);
+            let support = |offset: i64| {
+                others.clone().filter(|other| other.offsets().any(|o| o == offset)).count()
+            };
+            // Two numbers may agree by chance, as a day of the month does with a volume.
+            let counted = own.offsets().map(|offset| (support(offset), offset)).max();
+            let offset =
+                counted.filter(|(support, _)| *support >= pages.div_ceil(5) && !own.prominent);
+            votes.extend(offset);
             fixed.push(repeats >= 2 && repeats * 10 >= pages * if own.prominent { 8 } else { 3 });
             let alike = count(&|other| peer(other) && own.is_half_like(other));
             if !own.prominent && (repeats >= 2 || alike >= 2 || offset.is_some()) {
@@ -158,8 +161,9 @@ impl Heads {
                 heads.places.push(*place);
             }
         }
-        heads.offsets.sort_unstable();
-        heads.offsets.dedup();
+        votes.sort_unstable_by(|a, b| b.cmp(a));
+        votes.dedup();
+        heads.offsets = votes.into_iter().map(|(_, offset)| offset).collect();
         heads.fixed =
             sightings.into_iter().zip(fixed).filter_map(|(s, fixed)| fixed.then_some(s)).collect();
         heads
@@ -201,9 +205,10 @@ impl Heads {
 
     /// Marks the page's number in a running head.
     pub fn mark_folio(&self, text: &mut Text, page: usize) {
-        let counts = |value: i64| self.offsets.contains(&(value - page as i64));
-        let folio = numbers(&text.string)
-            .find(|(range, value)| counts(*value) || range.len() == text.string.len());
+        let with =
+            |offset: &i64| numbers(&text.string).find(|(_, value)| value - page as i64 == *offset);
+        let alone = || numbers(&text.string).find(|(range, _)| range.len() == text.string.len());
+        let folio = self.offsets.iter().find_map(with).or_else(alone);
         if let Some((range, _)) = folio {
             text.marks.push((range.start as u32..range.end as u32, Mark::Folio));
             text.marks.sort_by_key(|(range, _)| range.start);

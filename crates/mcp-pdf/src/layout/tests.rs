@@ -219,6 +219,29 @@ fn a_header_runs_only_if_it_repeats_and_its_number_is_marked() {
 }
 
 #[test]
+fn the_folio_is_the_number_that_counts_pages_and_not_a_date() {
+    let sheet = |index: usize| {
+        let mut page = Page::new();
+        page.put(100.0, 40.0, &format!("No. 3, August 6 {}", index + 900));
+        page.lines(100.0, 200.0, &[PROSE, MORE]);
+        (index, page.0)
+    };
+    let sample: Vec<_> = (0..8).map(sheet).collect();
+    let blocks = blocks(&sample[4].1, 4, &Profile::new(&sample), &[]);
+    assert!(
+        matches!(&blocks[0].body, Body::Running(text) if text.marks == [(16..19, Mark::Folio)])
+    );
+}
+
+#[test]
+fn an_arrow_at_the_end_of_a_line_is_no_hyphen() {
+    assert_eq!(
+        Page::new().lines(100.0, 200.0, &["Call is.na<-", "to set it."]).markdown(),
+        "Call is.na<- to set it."
+    );
+}
+
+#[test]
 fn field_values_come_beside_their_labels() {
     let mut page = Page::new();
     page.lines(100.0, 200.0, &["Name"]).lines(100.0, 230.0, &["Member"]);
