@@ -16,6 +16,8 @@ const ROW_PADDING: f32 = 3.5;
 /// How far beyond its frame a table's further rows and its stub are looked for, in font sizes.
 const FURTHEST: f32 = 80.0;
 
+/// More lines of running text than this, side by side, are columns of a page and no row.
+const TALLEST_ROW: usize = 12;
 /// Only so many stacks of a page are tried, those with the most bands.
 const MOST_STACKS: usize = 100;
 /// Stacks within stacks are tried until the page's text has been read so many times.
@@ -99,43 +101,41 @@ fn holds(band: &Band, free: &[Phrase], edges: &Edges) -> Holds {
         let narrow = area.height() <= TALLEST_GAP * if band.enclosed { 4.0 } else { 1.0 };
         return if narrow { Holds::Nothing } else { Holds::Other };
     };
-    let (above, below) = (first.area.top - area.top, area.bottom - last.area.bottom);
-    let juts = |line: &Line| line.area.width() - line.area.overlap_x(&area) > 2.0 * line.size;
-    let prose = |line: &Line| {
-        let phrase = &line.phrases[0];
-        phrase.is_long()
-            && phrase.area.width() > 0.7 * area.width()
-            && line.phrases.len() == 1
-            && phrase.area.left < area.left + 0.1 * area.width()
-    };
-    let divided = lines.iter().filter(|line| line.phrases.len() > 1).count();
-    if lines.iter().any(|line| line.is_caption() || juts(line))
-        || lines.windows(2).any(|pair| prose(&pair[0]) && (prose(&pair[1]) || divided == 0))
-    {
+    let [above, below] =
+        [first.area.top - area.top, area.bottom - last.area.bottom].map(|it| it / first.size);
+    let divided = lines.iter().filter(|line| line.phrases.len() > 1 && !line.is_heading()).count();
+    let padding = ROW_PADDING * if band.enclosed { 3.0 } else { 1.0 };
+    if is_text(&lines, divided, area, edges) {
         Holds::Other
-    } else if divided > 0 {
-        let loose = !band.enclosed && above.max(below) > ROW_PADDING * first.size;
-        let fullest = lines.iter().max_by_key(|line| line.phrases.len()).unwrap_or(first);
-        let labels = lines.iter().filter(|line| {
-            line.phrases.len() == 1 && line.area.left < fullest.phrases[0].area.right
-        });
-        let gaps =
-            lines.windows(2).filter(|pair| pair[0].distance(&pair[1]) > LABEL_PADDING).count();
-        let labels = labels.count();
-        if loose
-            || labels > divided + 2
-            || labels > 3 && gaps > 2 && gaps * 2 >= labels
-            || lines.len() > 12 && prose::is_in_columns(&lines, edges)
-        {
-            Holds::Other
-        } else {
-            Holds::Columns
-        }
-    } else if lines.len() <= 2 && (band.enclosed || above + below <= LABEL_PADDING * first.size) {
+    } else if divided > 0 && above.max(below) <= padding {
+        Holds::Columns
+    } else if divided == 0 && lines.len() <= 2 && (band.enclosed || above + below <= LABEL_PADDING)
+    {
         Holds::Label
     } else {
         Holds::Other
     }
+}
+
+/// Whether the lines in an area, of which so many are `divided`, are the page's ordinary text.
+fn is_text(lines: &[Line], divided: usize, area: Rect, edges: &Edges) -> bool {
+    let Some(fullest) = lines.iter().max_by_key(|line| line.phrases.len()) else { return false };
+    let juts = |line: &Line| line.area.width() - line.area.overlap_x(&area) > 2.0 * line.size;
+    let prose = |line: &Line| {
+        matches!(line.phrases[..], [only] if only.is_long())
+            && line.area.width() > 0.7 * area.width()
+            && line.area.left < area.left + 0.1 * area.width()
+    };
+    let is_label =
+        |line: &&Line| line.phrases.len() == 1 && line.area.left < fullest.phrases[0].area.right;
+    let labels = lines.iter().filter(is_label).count();
+    let gaps = lines.windows(2).filter(|pair| pair[0].distance(&pair[1]) > LABEL_PADDING).count();
+    lines.iter().any(|line| line.is_caption() || juts(line))
+        || lines.windows(2).any(|pair| prose(&pair[0]) && prose(&pair[1]))
+        || lines.len() > 1 && lines.iter().filter(|line| prose(line)).count() >= divided.max(1)
+        || labels > divided + 2
+        || labels > 3 && gaps > 2 && gaps * 2 >= labels
+        || lines.len() > TALLEST_ROW && prose::is_in_columns(lines, edges)
 }
 
 /// The draft of a framed area, with the rows and the stub that stand outside the frame.

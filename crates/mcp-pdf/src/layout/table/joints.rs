@@ -169,6 +169,8 @@ impl Joint<'_> {
         let reshaped = self.count(|above, below| {
             above.columns != below.columns && (above.phrase.is_value() || below.phrase.is_value())
         });
+        let under_words =
+            self.count(|above, below| below.phrase.is_value() && !is_midway(above, below));
         // However they are spaced, sentences that break off at the column's side go on.
         let flowing = self.count(|above, below| {
             above.phrase.indices.len() > 1
@@ -177,7 +179,7 @@ impl Joint<'_> {
                 && wraps(self.placed, above, below)
         });
         match self.row[0].filter(|_| first.columns.start == 0) {
-            _ if reshaped > 0 => true,
+            _ if reshaped > 0 || under_words > 1 => true,
             _ if flowing == stacked && self.spacing.cased => false,
             None => self.starts_unlabelled(),
             Some(label) if self.is_apart(label, first) => true,

@@ -87,9 +87,12 @@ impl Case<'_> {
         let gaps = lines.iter().flat_map(|line| line.phrases.windows(2));
         let close = share(gaps, |it| it[1].area.left - it[0].area.right < STRETCHED * size) > 0.7;
         let flush = |it: &&[Line]| (it[0].area.right - it[1].area.right).abs() < 1.0;
+        let runs_on =
+            |at: usize| share(self.column(at), |it| it.is_long() && it.starts_midway()) > 0.4;
         let justified = share(lines.windows(2), flush) > 0.6 && self.figure_columns() == 0;
         (close || justified) && share(self.phrases(), |it| it.starts_midway()) > 0.35
-            || share(self.column(0), |it| it.is_long() && it.starts_midway()) > 0.4
+            || runs_on(0)
+            || !self.is_headed() && (1..self.width()).any(runs_on)
     }
 
     /// Whether it is titles with page numbers that never fall.
@@ -145,19 +148,28 @@ impl Case<'_> {
         };
         let is_marked = |&column: &usize| share(self.column(column), marker) > 0.6;
         let marked = (0..self.width()).filter(is_marked).count();
-        is_marked(&0)
-            && !self.is_headed()
-            && marked * 2 >= self.width()
-            && self.figure_columns() < marked
-            && (0..self.width()).any(|column| self.figures(column) < 0.5)
+        let item = |it: &&Phrase| {
+            it.indices.len() > 1
+                && it.first().text.ends_with(['.', ')'])
+                && wording::is_ordinal(it.first().text)
+        };
+        share((0..self.width()).flat_map(|column| self.column(column)), item) > 0.6
+            || is_marked(&0)
+                && !self.is_headed()
+                && marked * 2 >= self.width()
+                && self.figure_columns() < marked
+                && (0..self.width()).any(|column| self.figures(column) < 0.5)
     }
 
     /// Whether it is a listing or a program's output.
     pub fn is_code(&self) -> bool {
         let cells = self.slots.iter().filter_map(|it| Some((it.rows.start, it.phrases.first()?)));
-        let fixed = share(cells.clone(), |(_, phrase)| phrase.first().face.mono);
+        let worded =
+            cells.clone().filter(|(_, it)| it.first().text.contains(char::is_alphanumeric));
+        let fixed = share(worded, |(_, phrase)| phrase.first().face.mono);
         let mut first = cells.clone().filter(|(row, _)| *row == 0);
-        let titled = first.clone().count() > 1 && first.all(|(_, it)| !it.first().face.mono);
+        let titled =
+            first.clone().count() == self.width() && first.all(|(_, it)| !it.first().face.mono);
         let comment = |it: &Phrase| ["#", "//", "/*", "--", ";"].contains(&it.first().text);
         let commented = share(cells, |(_, phrase)| comment(phrase) && phrase.indices.len() > 1);
         let typed = self.typewritten && self.figure_columns() > 0 && self.is_headed();

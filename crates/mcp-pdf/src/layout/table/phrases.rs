@@ -153,6 +153,12 @@ impl Line<'_> {
             && wording::opens_caption(words.next().unwrap_or(""), words.next().unwrap_or(""))
     }
 
+    /// Whether it is a section's number and title.
+    pub fn is_heading(&self) -> bool {
+        matches!(self.phrases[..], [number, title] if number.indices.len() == 1
+            && wording::is_ordinal(number.first().text) && title.is_bold() && !title.is_value())
+    }
+
     /// The white between this line and another, in font sizes.
     pub fn distance(&self, other: &Self) -> f32 {
         -self.area.overlap_y(&other.area) / self.size.min(other.size)

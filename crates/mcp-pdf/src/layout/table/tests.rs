@@ -174,6 +174,20 @@ fn a_table_beside_prose_takes_none_of_it() {
 }
 
 #[test]
+fn the_text_between_a_page_rule_and_a_table_stays_out_of_it() {
+    let sketch = "
+ ============================================
+!5.5   Tuning
+ These are the tools that we have found good.
+ ============================================
+ | Tool              | Use                  |
+ ============================================
+ | Saw               | Cutting              |
+ ============================================";
+    assert_eq!(read(sketch), ["Tool|Use", "Saw|Cutting"]);
+}
+
+#[test]
 fn a_right_to_left_table_starts_at_the_right() {
     let sketch = "
  ==============
