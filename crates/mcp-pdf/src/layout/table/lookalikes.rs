@@ -92,7 +92,7 @@ impl Case<'_> {
         let justified = share(lines.windows(2), flush) > 0.6 && self.figure_columns() == 0;
         (close || justified) && share(self.phrases(), |it| it.starts_midway()) > 0.35
             || runs_on(0)
-            || !self.is_headed() && (1..self.width()).any(runs_on)
+            || !self.is_headed() && self.figure_columns() == 0 && (1..self.width()).any(runs_on)
     }
 
     /// Whether it is titles with page numbers that never fall.
@@ -101,19 +101,18 @@ impl Case<'_> {
         let pages: Vec<_> = self.column(width - 1).map(|phrase| phrase.last().text).collect();
         let numbers: Vec<u32> = pages.iter().filter_map(|page| page.parse().ok()).collect();
         let roman = pages.iter().filter(|page| wording::is_roman(page)).count();
-        let paged = (numbers.len() + roman) * 10 >= pages.len().max(1) * 8;
-        let titles = || (0..width - 1).filter(|&column| self.figures(column) < 0.5).count();
-        let years = || share(pages.iter(), |page| wording::is_year(page)) > 0.8;
+        let paged = (numbers.len() + roman) * 10 >= pages.len().max(1) * 8
+            && share(numbers.windows(2), |pair| pair[0] <= pair[1]) > 0.85
+            && share(pages.iter(), |page| wording::is_year(page)) < 0.8;
+        let led = |line: &&Line| matches!(line.phrases[..], [.., title, _] if title.has_leader());
+        // Sections may be numbered before their titles, but no figures follow those.
+        let titled = || {
+            let after_numbers = (0..width - 1).skip_while(|&column| self.figures(column) >= 0.5);
+            (1..=2).contains(&after_numbers.clone().count())
+                && after_numbers.into_iter().all(|column| self.figures(column) < 0.5)
+        };
         share(self.words(), |word| word.role == Role::Contents) > 0.5
-            || paged
-                && width <= 4
-                && (0..width - 1)
-                    .map(|column| self.figures(column) < 0.5)
-                    .skip_while(|titled| !titled)
-                    .all(|titled| titled)
-                && (1..=2).contains(&titles())
-                && share(numbers.windows(2), |pair| pair[0] <= pair[1]) > 0.85
-                && !years()
+            || paged && (titled() || share(self.ruling.placed.draft.lines.iter(), led) > 0.5)
     }
 
     /// Whether it is terms with the numbers of their pages, after commas or rows of dots.
