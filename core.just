@@ -31,10 +31,10 @@ bench-core:
 bench-core-build:
     cargo run --quiet --release --manifest-path bench/core/Cargo.toml -- build
 
-# Fuzz the codec and dispatch on one core; needs cargo-fuzz and a nightly toolchain
+# Fuzz the codec and dispatch on one core; needs cargo-fuzz
 fuzz seconds="600":
     mkdir -p fuzz/corpus/stream
-    nice cargo +nightly fuzz run --sanitizer none --debug-assertions stream fuzz/corpus/stream fuzz/seeds -- -max_total_time={{ seconds }} -dict=fuzz/mcp.dict -max_len=4096 -timeout=10
+    nice cargo fuzz run --sanitizer none --debug-assertions stream fuzz/corpus/stream fuzz/seeds -- -max_total_time={{ seconds }} -dict=fuzz/mcp.dict -max_len=4096 -timeout=10
 
 _core-fixture:
     cargo build --quiet -p mcp-examples --bin conformance

@@ -45,6 +45,10 @@ bench-finding *folders: _bench-setup
 bench-endurance folder *parts: _bench-setup
     {{ bench_python }} bench/pdf/endurance.py {{ quote(folder) }} {{ parts }}
 
+# Fuzz the parsers of pages, regions, cursors and search phrases; needs cargo-fuzz
+fuzz-arguments seconds="120":
+    nice cargo fuzz run --dev --sanitizer none --features mcp-pdf arguments -- -max_total_time={{ seconds }} -max_len=200
+
 _bench-setup:
     cargo build --release --locked -p mcp-pdf-reader
     python3 -m venv target/bench

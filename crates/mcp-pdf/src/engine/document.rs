@@ -53,6 +53,7 @@ impl Document {
         if password.is_some_and(|password| password.contains('\0')) {
             return Err(OpenError::Password);
         }
+        #[allow(clippy::useless_conversion, reason = "it is narrower on Windows")]
         let length = length.try_into().map_err(|_| OpenError::Damaged)?;
         let reader = BufReader::with_capacity(4096, Box::new(bytes) as Box<dyn Bytes>);
         let input = Box::into_raw(Box::new(Input { reader, position: 0 }));

@@ -34,7 +34,7 @@ type Tell<'a> = &'a mut dyn FnMut(Reply);
 
 /// An open document.
 pub(crate) enum Extractor {
-    Pdf(Pdf),
+    Pdf(Box<Pdf>),
     /// An embedded text file, which reads as one page.
     Text(String),
 }

@@ -27,7 +27,7 @@ pub(super) fn open(pdfium: Pdfium, Target { source, password }: &Target) -> Resu
             Err(error) => return Err(error),
         }
     }
-    Ok(Extractor::Pdf(opened))
+    Ok(Extractor::Pdf(Box::new(opened)))
 }
 
 fn pdf<B: Read + Seek + 'static>(

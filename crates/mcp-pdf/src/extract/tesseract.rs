@@ -130,7 +130,7 @@ impl Tesseract {
         let (mut input, mut output) =
             child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         drop(running);
-        let sent = write!(input, "P5 {} {} 255\n", picture.width(), picture.height())
+        let sent = writeln!(input, "P5 {} {} 255", picture.width(), picture.height())
             .and_then(|()| input.write_all(picture));
         drop(input);
         let mut text = String::new();

@@ -254,7 +254,7 @@ impl Document<'_> {
     /// Has workers make pages until all are made, have ended a worker, or time is up.
     fn extract(&self, numbers: &[PageNumber], call: &Call) -> Result<Vec<(PageNumber, Bytes)>> {
         let mut pages: Vec<(PageNumber, Bytes)> = Vec::new();
-        // Where a worker died once, which may have been no fault of the page.
+        // Where a worker crashed once, which may have been no fault of the page.
         let mut suspect = None;
         loop {
             let faults = self.store.faults(self.key);
@@ -290,7 +290,7 @@ impl Document<'_> {
             match result {
                 Ok(()) | Err(Stop::Failed(Error::OutOfTime)) => return Ok(pages),
                 Err(Stop::Failed(error)) => return Err(error),
-                Err(Stop::Died(fault, page)) if fault != Fault::Time && suspect != Some(page) => {
+                Err(Stop::Died(Fault::Crash, page)) if suspect != Some(page) => {
                     suspect = Some(page)
                 }
                 Err(Stop::Died(fault, Some(page))) => self.store.blame(self.key, page, fault),

@@ -88,15 +88,15 @@ impl Store {
         Request { target, job, avoid: Vec::new(), page_time, memory }
     }
 
-    /// The one result of a job, tried again in a new worker if the first died of something that
-    /// may not be the job's fault.
+    /// The one result of a job, tried again in a new worker if the first crashed, which may
+    /// not be the job's fault.
     fn once(&self, request: &Request, call: &Call) -> Result<Option<Reply>> {
         let attempt = |fresh| {
             let mut last = None;
             self.pool.run(request, fresh, call, &mut |reply| last = Some(reply)).map(|()| last)
         };
         let result = match attempt(false) {
-            Err(Stop::Died(Fault::Crash | Fault::Memory, _)) => attempt(true),
+            Err(Stop::Died(Fault::Crash, _)) => attempt(true),
             result => result,
         };
         result.map_err(|stop| match stop {

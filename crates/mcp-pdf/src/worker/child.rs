@@ -86,11 +86,15 @@ fn watch() {
         if began.0.elapsed() > time * BUSY_MACHINE || began.1.elapsed() > time {
             end(EXIT_TIME);
         }
-        if memory_stats::memory_stats().is_some_and(|used| used.physical_mem as u64 > memory) {
+        if resident() > memory {
             end(EXIT_MEMORY);
         }
         thread::sleep(WATCH_EVERY);
     }
+}
+
+fn resident() -> u64 {
+    memory_stats::memory_stats().map_or(0, |used| used.physical_mem as u64)
 }
 
 fn end(status: i32) -> ! {
@@ -112,7 +116,11 @@ impl Worker {
                  folder, or PDFIUM_LIB_PATH to the library."
             ))
         })?;
-        let Request { target, job, avoid, .. } = request;
+        let Request { target, job, avoid, memory, .. } = request;
+        // PDFium keeps all that it has parsed, for which no later page should be blamed.
+        if resident() > memory / 4 {
+            self.open.clear();
+        }
         if matches!(job, Job::Check) {
             return Ok(());
         }
