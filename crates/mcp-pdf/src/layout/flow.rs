@@ -73,7 +73,13 @@ pub fn parts<'a>(
 }
 
 fn steps<'a>(lines: &[Line<'a>], mut insets: Vec<Inset>, size: f32) -> Vec<Step<'a>> {
-    let next = stacks::link(lines, &insets.iter().map(|inset| inset.area).collect::<Vec<_>>());
+    // A picture that text lies on is no obstacle to it.
+    let is_clear = |area: &Rect| {
+        insets.len() > order::MOST_FIGURES
+            || !lines.iter().any(|line| area.contains(line.area.centre()))
+    };
+    let obstacles: Vec<Rect> = insets.iter().map(|inset| inset.area).filter(is_clear).collect();
+    let next = stacks::link(lines, &obstacles);
     let stack = |head: usize| std::iter::successors(Some(head), |&at| next[at]);
     let mut heads = vec![true; lines.len()];
     next.iter().flatten().for_each(|&at| heads[at] = false);

@@ -34,6 +34,8 @@ pub struct Judge<'a> {
     pub typography: &'a Typography,
     /// The sizes of the document's headings, from the largest.
     pub sizes: &'a [f32],
+    /// Whether the document is far longer than its sample.
+    pub long: bool,
 }
 
 /// The paragraph before one, and the two after it, where no table or figure comes between.
@@ -57,7 +59,9 @@ impl Judge<'_> {
         }
         let is_formula = || chars().any(|char| matches!(char, '=' | '∑' | '∫' | '≤' | '≥' | '@'));
         let is_item = matches!(first.marker(), Some(Marker::Bullet | Marker::Dash));
+        let is_credit = first.first().text.eq_ignore_ascii_case("source:");
         if letters < 2
+            || is_credit
             || letters * 2 < chars().count()
             || is_item
             || matches!(first.main.role, Role::Caption | Role::Contents)
@@ -70,9 +74,12 @@ impl Judge<'_> {
             true => is_large_title(own, neighbours, scale),
             false => self.is_set_apart(own, neighbours, scale),
         };
+        // The sample of a long document misses most of its chapters and sections.
+        let least = if self.long && scale < LARGE && number(own).is_none() { 3 } else { 1 };
         let larger = self.sizes.iter().filter(|&&size| size > 1.07 * last.size()).count();
-        stands_out
-            .then(|| number(own).filter(|&parts| parts > 1).unwrap_or(1 + larger.min(4) as u8))
+        stands_out.then(|| {
+            number(own).filter(|&parts| parts > 1).unwrap_or((1 + larger.min(4) as u8).max(least))
+        })
     }
 
     /// Whether `label` is a number such as "IV." or "Chapter 2" over the heading `title`.
@@ -194,7 +201,8 @@ fn is_large_title(own: &Paragraph, [before, after, _]: Neighbours, scale: f32) -
         && after.is_some_and(|after| after.first().size() > 0.98 * line.size());
     let names =
         modest && (over_heading || own.words().filter(|word| word.text.ends_with(',')).count() > 2);
-    let quoted = is_sentence(own) && (modest || line.starts_lowercase() || own.words().count() > 8);
+    let quoted = is_sentence(own)
+        && (modest || line.starts_lowercase() || own.words().count() > 8 || own.length() > 60);
     let kicker = before.is_none()
         && number(own).is_none()
         && after.is_some_and(|after| {

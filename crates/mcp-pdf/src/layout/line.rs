@@ -130,6 +130,11 @@ impl<'a> Line<'a> {
         self.words.windows(2).any(|pair| pair[1].area.left - pair[0].area.right > 5.0 * self.size())
     }
 
+    /// Whether it ends in a comma and a number, as in an index.
+    pub fn is_index_entry(&self) -> bool {
+        matches!(self.words, [.., term, page] if term.text.ends_with(',') && page.text.starts_with(|char: char| char.is_ascii_digit()) && !ends_sentence(page.text))
+    }
+
     /// Whether it ends in a page number after dots or a wide gap, as in a table of contents.
     pub fn is_contents_entry(&self) -> bool {
         let [.., before, last] = self.words else { return false };

@@ -20,6 +20,9 @@ const MARKER_REACH: f32 = 4.0;
 /// How far up and down a gutter is followed, in font sizes, and past how many pieces at most.
 const GUTTER_REACH: (f32, usize) = (6.0, 48);
 
+/// No real line has more words, and the bound keeps the search for a hole linear.
+const MOST_WORDS: usize = 200;
+
 struct Piece {
     words: Range<usize>,
     area: Rect,
@@ -127,8 +130,14 @@ fn joins(pieces: &[Piece], left: usize, right: usize, left_starts: bool, words: 
     let in_turn = first.drawn == last.drawn + 1;
     let is_value = first.written != last.written;
     if gap < -0.5 {
-        return first.hidden == last.hidden
-            && (is_value || b.words.len() <= 2 && large < 1.6 * small);
+        // Only a value may lie on other text, as on a row of underscores; else it must fill a hole.
+        let clear = |word: &Word| word.area.overlap_x(&b.area) < 0.5 * small;
+        let fits = || {
+            b.words.len() <= 2
+                && large < 1.6 * small
+                && words[a.words.clone()].iter().take(MOST_WORDS).all(clear)
+        };
+        return first.hidden == last.hidden && (is_value || fits());
     }
     let numbers = markers::marker(last.text).is_some() || left_starts && is_label(last);
     if a.words.len() == 1 && numbers && gap < MARKER_REACH && a.size < 2.0 * b.size {

@@ -13,7 +13,7 @@ const DEEPEST: usize = 24;
 const COLUMN_GAP: f32 = 2.0;
 
 /// So many figures are compared with every other item.
-const MOST_FIGURES: usize = 64;
+pub const MOST_FIGURES: usize = 64;
 /// More columns than this are a grid of labels, which is read across.
 const MOST_COLUMNS: usize = 16;
 

@@ -264,6 +264,7 @@ fn breaks(open: &Paragraph, lines: &[Set], at: usize, body: &Typography) -> bool
     });
     let (a_tag, b_tag) = (a.last().element, b.first().element);
     own > usual + if b.main.written { 2.0 } else { 1.0 } * PARAGRAPH_SPACE
+        || (a.is_index_entry() && b.is_index_entry())
         || (a_tag != b_tag && a_tag != 0 && b_tag != 0)
         || is_restyled(open, a, b, short)
         || (short && !pair.is_title(body))

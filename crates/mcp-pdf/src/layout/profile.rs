@@ -21,6 +21,8 @@ pub struct Profile {
     pub(super) typography: Option<Typography>,
     /// The sizes that headings have, from the largest.
     pub(super) heading_sizes: Vec<f32>,
+    /// Whether the sample is less than a quarter of the document.
+    pub(super) long: bool,
     pub(super) heads: Heads,
     pub(super) vocabulary: Vocabulary,
 }
@@ -37,7 +39,8 @@ impl Profile {
 
     /// Studies the sampled pages, each with its index.
     pub fn new(sample: &[(usize, Content)]) -> Self {
-        let mut profile = Self::default();
+        let long = sample.iter().any(|(index, _)| *index > 8 * PAIRS);
+        let mut profile = Self { long, ..Self::default() };
         let mut letters = vec![[const { String::new() }; 4]; sample.len()];
         let mut pages = Vec::new();
         for ((index, content), letters) in sample.iter().zip(&mut letters) {

@@ -56,7 +56,6 @@ pub struct Sighting {
     numbers: Vec<i64>,
     /// Whether it is large, as a title is.
     prominent: bool,
-    parted: bool,
 }
 
 impl Sighting {
@@ -71,14 +70,7 @@ impl Sighting {
         let numbers = numbers.take(MOST_NUMBERS).collect();
         letters.extend(text[done..].split(' '));
         let prominent = line.size() > 1.2 * body;
-        Self {
-            page,
-            place: Place::of(line, frame),
-            letters,
-            numbers,
-            prominent,
-            parted: line.is_parted(),
-        }
+        Self { page, place: Place::of(line, frame), letters, numbers, prominent }
     }
 
     /// What each of its numbers exceeds the page's index by.
@@ -95,12 +87,12 @@ impl Sighting {
             && self.numbers.iter().zip(&other.numbers).all(follows)
     }
 
-    /// Whether it has two parts and one is as in `other`, as a chapter's title beside a section's.
+    /// Whether it starts or ends as `other` does, as with a chapter's title beside a section's.
     fn is_half_like(&self, other: &Self) -> bool {
         let (a, b) = (self.letters.chars(), other.letters.chars());
         let starts = a.clone().zip(b.clone()).take_while(|(a, b)| a == b).count();
         let ends = a.rev().zip(b.rev()).take_while(|(a, b)| a == b).count();
-        self.parted && starts.max(ends) >= SHORTEST_TITLE
+        starts.max(ends) >= SHORTEST_TITLE
     }
 }
 

@@ -102,7 +102,8 @@ impl<'a> Way<'a> {
     ) -> Vec<Block> {
         let mut parts = flow::parts(lines, insets, typography, hints);
         let notes = asides::take_footnotes(&mut parts, typography, self.frame.area());
-        let judge = Judge { typography, sizes: &self.profile.heading_sizes };
+        let judge =
+            Judge { typography, sizes: &self.profile.heading_sizes, long: self.profile.long };
         let mut blocks = blocks::name(parts, &judge, composer);
         blocks.extend(notes.iter().map(|note| of_kind(Body::Aside, &note.lines, composer)));
         blocks
