@@ -255,11 +255,11 @@ pub fn named(hint: &Hint, lines: &[&Line], keys: &[String]) -> Option<std::ops::
     let mut best: Option<(f32, std::ops::Range<usize>)> = None;
     for start in (0..lines.len()).filter(|_| !title.is_empty()) {
         let mut spelt = String::new();
-        for end in start..lines.len().min(start + LONGEST.0) {
-            if spelt.len() + keys[end].len() > title.len() + 12 {
+        for (end, key) in (start..).zip(&keys[start..]).take(LONGEST.0) {
+            if spelt.len() + key.len() > title.len() + 12 {
                 break;
             }
-            spelt += &keys[end];
+            spelt += key;
             let is_label = |label: &str| {
                 let digits = label.trim_start_matches(char::is_alphabetic);
                 label.is_empty()
