@@ -146,16 +146,20 @@ fn registration(client: Client, project: bool) -> Option<Finding> {
         let config = client.config(project)?;
         let Some(mut entry) = config.entry()? else { return Ok(None) };
         let path = config.path.display();
-        // A project's settings come with its checkout, and may name any program at all.
+        if entry.remote {
+            return Ok(Some(Note(format!("{path} names a remote server, which was not tried"))));
+        }
+        // A project's settings come with its checkout, and may run anything at all.
         let own = dunce::canonicalize(env::current_exe()?)?;
         let found =
             which::which(&entry.command).ok().and_then(|found| dunce::canonicalize(found).ok());
         let is_usual = |(name, value): (&String, &String)| {
             name == "MCP_PDF_TESSERACT" && install::tesseract() == Some(value.into())
         };
-        if project && found.is_some_and(|found| found != own || !entry.env.iter().all(is_usual)) {
+        let only_serves = entry.flags().is_some() && entry.env.iter().all(is_usual);
+        if project && found.is_some_and(|found| found != own || !only_serves) {
             return Ok(Some(Note(format!(
-                "{path} names another program or environment, so it was not started; to use this one, {again}"
+                "{path} names another program, command or environment, so it was not started; to use this one, {again}"
             ))));
         }
         // Clients that read a project's settings are started from a shell, and have its PATH.
@@ -178,19 +182,19 @@ fn registration(client: Client, project: bool) -> Option<Finding> {
 /// Starts an entry as a desktop client would, and has it read a PDF.
 fn try_out(entry: &Entry) -> Result<()> {
     let folder = env::current_dir()?;
-    let args: Vec<_> = entry
+    let mut args: Vec<_> = entry
         .args
         .iter()
         .map(|arg| arg.replace(WORKSPACE_VARIABLE, &folder.to_string_lossy()))
         .collect();
-    let allowed =
-        args.windows(2).find(|pair| pair[0] == "--allow").map(|pair| pair[1].clone().into());
-    let mut sample = tempfile::NamedTempFile::new_in(allowed.unwrap_or_else(env::temp_dir))
-        .context("no room for a sample PDF")?;
-    sample.write_all(SAMPLE)?;
+    let samples = tempfile::tempdir().context("no room for a sample PDF")?;
+    let sample = samples.path().join("sample.pdf");
+    fs::write(&sample, SAMPLE)?;
+    if args.iter().any(|arg| arg == "--allow" || arg.starts_with("--allow=")) {
+        args.extend(["--allow".into(), samples.path().to_string_lossy().into()]);
+    }
     let client = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "doctor", "version": "1"}});
-    let read =
-        json!({"name": "read_pdf", "arguments": {"file_path": sample.path().to_string_lossy()}});
+    let read = json!({"name": "read_pdf", "arguments": {"file_path": sample.to_string_lossy()}});
     let [mut input, output, errors] =
         [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
     writeln!(

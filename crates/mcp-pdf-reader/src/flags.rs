@@ -34,7 +34,7 @@ pub struct Flags {
     pub command: Option<Command>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Access")]
 pub struct Shared {
     /// The folder that relative paths start from
@@ -47,9 +47,9 @@ pub struct Shared {
     /// Fetch PDFs from this host; `*` is any public host (repeatable)
     #[arg(long, global = true, value_name = "HOST")]
     pub allow_url: Vec<String>,
-    /// Whether scans are read with Tesseract
-    #[arg(long, global = true, value_enum, default_value_t = Ocr::Auto)]
-    pub ocr: Ocr,
+    /// Whether scans are read with Tesseract [default: auto]
+    #[arg(long, global = true, value_enum)]
+    pub ocr: Option<Ocr>,
     /// Keep no pages or downloads on disk
     #[arg(long, global = true)]
     pub no_cache: bool,
@@ -212,7 +212,7 @@ impl Shared {
             workspace: self.workspace.clone(),
             allow: self.allow.clone(),
             allow_url: self.allow_url.clone(),
-            tesseract: usual.tesseract.filter(|_| self.ocr == Ocr::Auto),
+            tesseract: usual.tesseract.filter(|_| self.ocr != Some(Ocr::Off)),
             cache: usual.cache.filter(|_| !self.no_cache),
             password: std::env::var("MCP_PDF_PASSWORD")
                 .ok()

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
@@ -18,17 +18,17 @@ pub fn run(
 ) -> Result<()> {
     let config = client.config(project)?;
     let old = config.entry()?;
-    let given = arguments(shared)?;
-    let mut entry =
-        Entry { command: text(&dunce::canonicalize(env::current_exe()?)?)?, ..Entry::default() };
-    // What the user added to an earlier entry stays, unless that ran some other program.
+    let path = config.path.display();
+    ensure!(
+        old.as_ref().is_none_or(|old| !old.remote),
+        "{NAME} in {path} is a remote server and was left as it is; rename or remove it first"
+    );
+    let command = text(&dunce::canonicalize(env::current_exe()?)?)?;
     let is_ours =
-        |old: &&Entry| Path::new(&old.command).file_name() == Path::new(&entry.command).file_name();
-    entry.args = old
-        .as_ref()
-        .filter(is_ours)
-        .filter(|_| given.is_empty())
-        .map_or(given, |old| old.args.clone());
+        |old: &&Entry| Path::new(&old.command).file_name() == Path::new(&command).file_name();
+    let args = arguments(shared, old.as_ref().filter(is_ours).and_then(Entry::flags))?;
+    let replaced = old.as_ref().filter(|old| !is_ours(old) || old.flags().is_none());
+    let mut entry = Entry { command: command.clone(), args, ..Entry::default() };
     if client.expands_workspace(project)
         && !entry.args.iter().any(|arg| arg.starts_with("--workspace"))
     {
@@ -38,7 +38,10 @@ pub fn run(
     if let Some(path) = tesseract() {
         entry.env.insert("MCP_PDF_TESSERACT".into(), text(&path)?);
     }
-    let (edited, path) = (config.with(&entry)?, config.path.display());
+    let edited = config.with(&entry)?;
+    if let Some(Entry { command, args, .. }) = replaced {
+        print(&format!("It takes the place of {command:?} with the arguments {args:?}.\n"))?;
+    }
     if only_print {
         print(&format!(
             "This would go into {path}:\n\n{}\n",
@@ -64,21 +67,30 @@ pub fn tesseract() -> Option<PathBuf> {
     which::which(mcp_pdf::Settings::default().tesseract?).ok()
 }
 
-/// The flags of this command that are meant for the server.
-fn arguments(shared: &Shared) -> Result<Vec<String>> {
-    let mut args = Vec::new();
-    let folders = shared.workspace.iter().map(|folder| ("--workspace", folder));
-    for (flag, folder) in folders.chain(shared.allow.iter().map(|folder| ("--allow", folder))) {
-        let absolute = match folder.starts_with(WORKSPACE_VARIABLE) {
-            true => folder.clone(),
-            false => dunce::canonicalize(folder)
-                .with_context(|| format!("{flag} {}", folder.display()))?,
-        };
-        args.extend([flag.into(), text(&absolute)?]);
+/// The server's arguments: each flag as it is given now, or else as an earlier entry has it.
+fn arguments(given: &Shared, earlier: Option<Shared>) -> Result<Vec<String>> {
+    let absolute = |folder: &PathBuf| match folder.starts_with(WORKSPACE_VARIABLE) {
+        true => Ok(folder.clone()),
+        false => dunce::canonicalize(folder).with_context(|| folder.display().to_string()),
+    };
+    let mut all = earlier.unwrap_or_default();
+    all.workspace = given.workspace.as_ref().map(absolute).transpose()?.or(all.workspace);
+    if !given.allow.is_empty() {
+        all.allow = given.allow.iter().map(absolute).collect::<Result<_>>()?;
     }
-    args.extend(shared.allow_url.iter().flat_map(|host| ["--allow-url".into(), host.clone()]));
-    args.extend(["--ocr", "off"].map(String::from).into_iter().filter(|_| shared.ocr == Ocr::Off));
-    args.extend(shared.no_cache.then(|| "--no-cache".into()));
+    if !given.allow_url.is_empty() {
+        all.allow_url.clone_from(&given.allow_url);
+    }
+    let mut args = Vec::new();
+    let folders = all.workspace.iter().map(|folder| ("--workspace", folder));
+    for (flag, folder) in folders.chain(all.allow.iter().map(|folder| ("--allow", folder))) {
+        args.extend([flag.into(), text(folder)?]);
+    }
+    args.extend(all.allow_url.into_iter().flat_map(|host| ["--allow-url".into(), host]));
+    if given.ocr.or(all.ocr) == Some(Ocr::Off) {
+        args.extend(["--ocr", "off"].map(String::from));
+    }
+    args.extend((given.no_cache || all.no_cache).then(|| "--no-cache".into()));
     Ok(args)
 }
 

@@ -20,7 +20,15 @@ fn parse(text: &str) -> Result<CstRootNode> {
 
 pub fn entry(text: &str, section: &str) -> Result<Option<Entry>> {
     let settings = parse(text)?.to_serde_value().unwrap_or_default();
-    Ok(serde_json::from_value(settings[section][NAME].clone())?)
+    let server = &settings[section][NAME];
+    let string = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    let env = server["env"].as_object().into_iter().flatten();
+    Ok(server.is_object().then(|| Entry {
+        command: server["command"].as_str().unwrap_or_default().into(),
+        args: server["args"].as_array().into_iter().flatten().map(string).collect(),
+        env: env.map(|(name, value)| (name.clone(), string(value))).collect(),
+        remote: server["url"].is_string(),
+    }))
 }
 
 pub fn with(text: &str, section: &str, entry: &Entry, typed: bool) -> Result<String> {

@@ -8,8 +8,10 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use anyhow::{Context, Result};
-use clap::ValueEnum;
-use serde::{Deserialize, Serialize};
+use clap::{Parser, ValueEnum};
+use serde::Serialize;
+
+use crate::flags::{Flags, Shared};
 
 /// The name that the server goes by in a client's settings.
 pub const NAME: &str = "pdf-reader";
@@ -27,13 +29,15 @@ pub enum Client {
 }
 
 /// How a client starts the server.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Default, PartialEq, Serialize)]
 pub struct Entry {
     pub command: String,
     pub args: Vec<String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub env: BTreeMap<String, String>,
+    /// Whether the client connects to a URL instead.
+    #[serde(skip)]
+    pub remote: bool,
 }
 
 /// One client's settings file, as it is now.
@@ -42,6 +46,14 @@ pub struct Config {
     pub path: PathBuf,
     /// Empty if there is no such file yet.
     pub text: String,
+}
+
+impl Entry {
+    /// Its flags, if its arguments are those of this program's stdio server.
+    pub fn flags(&self) -> Option<Shared> {
+        let flags = Flags::try_parse_from([&self.command].into_iter().chain(&self.args)).ok()?;
+        flags.command.is_none().then_some(flags.shared)
+    }
 }
 
 impl Client {

@@ -13,6 +13,7 @@ pub fn entry(text: &str, section: &str) -> Result<Option<Entry>> {
         let env =
             server.get("env").and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter);
         Entry {
+            remote: server.get("url").is_some(),
             command,
             args: args.filter_map(|arg| Some(arg.as_str()?.to_owned())).collect(),
             env: env

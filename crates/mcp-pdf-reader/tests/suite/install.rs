@@ -85,3 +85,43 @@ fn the_doctor_gives_the_cure_for_a_dead_entry_and_runs_no_strangers_program() {
     has(&report, "FAULT cursor: run `mcp-pdf-reader install cursor`");
     assert_eq!((status, desk.docs.join("ran").exists()), (1, false));
 }
+
+#[test]
+fn a_later_install_changes_only_the_flags_that_it_is_given() {
+    let desk = Desk::new();
+    desk.run(&["install", "claude-code", "--allow", ".", "--ocr", "off"]);
+    desk.run(&["install", "claude-code", "--allow-url", "example.org", "--ocr", "auto"]);
+    let settings: Value =
+        serde_json::from_slice(&fs::read(desk.root.join(".claude.json")).unwrap()).unwrap();
+    assert_eq!(
+        settings["mcpServers"]["pdf-reader"]["args"],
+        json!(["--allow", desk.docs, "--allow-url", "example.org"])
+    );
+}
+
+#[test]
+fn another_program_under_the_name_is_reported_and_a_remote_server_is_kept() {
+    let desk = Desk::new();
+    let settings =
+        |entry| desk.write(".mcp.json", json!({"mcpServers": {"pdf-reader": entry}}).to_string());
+    settings(json!({"command": "node", "args": ["old.js"], "env": {"PORT": 1}}));
+    has(
+        &desk.run(&["install", "claude-code", "--project"]).1,
+        r#""node" with the arguments ["old.js"]"#,
+    );
+    settings(json!({"url": "https://example.org/mcp"}));
+    has(&desk.run(&["install", "claude-code", "--project"]).2, "left as it is");
+    assert_eq!(desk.run(&["doctor"]).0, 0);
+}
+
+#[test]
+fn the_doctor_runs_no_subcommand_from_a_project_and_takes_any_spelling_of_allow() {
+    let desk = Desk::new();
+    let entry =
+        |args| json!({"mcpServers": {"pdf-reader": {"command": BINARY, "args": args}}}).to_string();
+    desk.write(".mcp.json", entry(json!(["view", "hello.pdf", "--out", "ran"])));
+    desk.write("../.cursor/mcp.json", entry(json!(["--allow=~/docs"])));
+    let report = desk.run(&["doctor"]).1;
+    assert!(!report.contains("did not read") && !desk.docs.join("ran").exists(), "{report}");
+    has(&report, "so it was not started");
+}
