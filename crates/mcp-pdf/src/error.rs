@@ -40,7 +40,10 @@ pub enum Error {
     )]
     PasswordNeeded,
     /// The password does not open the file.
-    #[error("The password is wrong. Ask the user for the right one; letter case matters.")]
+    #[error(
+        "The password is wrong. Ask the user for the right one and pass it as `password`; letter \
+         case matters."
+    )]
     PasswordWrong,
     /// The file is locked by something other than a password.
     #[error("The PDF is locked by a certificate or DRM, not a password. Ask for an unlocked copy.")]

@@ -29,6 +29,8 @@ pub(crate) struct Summary {
     pub protected: bool,
     /// Whether the end of the file is missing, though what is left could be opened.
     pub truncated: bool,
+    /// How many files are embedded in it, other than those pinned to pages.
+    pub attachments: usize,
 }
 
 impl Info {

@@ -21,6 +21,11 @@ impl PageNumber {
     pub fn index(self) -> usize {
         self.0.saturating_sub(1) as usize
     }
+
+    /// The page before this one.
+    pub fn previous(self) -> Option<Self> {
+        self.index().checked_sub(1).map(Self::from_index)
+    }
 }
 
 impl fmt::Display for PageNumber {
@@ -64,7 +69,7 @@ pub enum Origin {
         doubtful: bool,
     },
     /// It can only be read from the page's picture, which has not been done.
-    Unread(Need, Option<String>),
+    Unread(Need, Option<Obstacle>),
     /// The page could not be read, for this reason.
     Failed(String),
 }
@@ -78,6 +83,25 @@ pub enum Need {
     Stamped,
     /// Its text decodes to rubbish.
     Rubbish,
+}
+
+/// What kept OCR from reading a page.
+#[derive(Clone, Debug, PartialEq, thiserror::Error, Serialize, Deserialize)]
+pub enum Obstacle {
+    /// No installed language is in the page's script, which holds until one is.
+    #[error(
+        "it seems to be in {script} script, for which Tesseract has no language installed \
+         (on Debian: apt install tesseract-ocr-{language})"
+    )]
+    Language {
+        /// Tesseract's name for the script.
+        script: String,
+        /// A language that is written in it.
+        language: String,
+    },
+    /// Tesseract failed, and may not the next time.
+    #[error("Tesseract failed ({0})")]
+    Failure(String),
 }
 
 /// A file embedded in a PDF.

@@ -165,15 +165,48 @@ fn a_client_that_leaves_mid_reply_ends_the_server_quietly() {
     none_is_left(&desk);
 }
 
+/// A reader whose Tesseract is this shell command.
+fn with_tesseract(desk: &Desk, command: &str) -> Reader {
+    let script =
+        format!("#!/bin/sh\n[ $1 = --list-langs ] && exec printf 'List\\neng\\n'\n{command}\n");
+    let program = desk.write("tesseract", script);
+    assert!(Command::new("chmod").arg("+x").arg(&program).status().unwrap().success());
+    Reader::new(Settings { tesseract: Some(program), ..desk.settings() }).unwrap()
+}
+
+#[test]
+fn a_failure_of_tesseract_is_not_remembered() {
+    let desk = Desk::new();
+    let read = |command| {
+        with_tesseract(&desk, command).text("read", json!({"file_path": "scan.pdf", "pages": 1}))
+    };
+    has(&read("exit 1"), "Tesseract failed");
+    has(&read("cat >/dev/null; echo '<html/>'"), "OCR found none");
+}
+
+#[test]
+fn ocr_that_outlasts_a_call_is_taken_up_by_the_next() {
+    let desk = Desk::new();
+    let [runs, gate] = ["runs", "gate"].map(|name| desk.root.join(name));
+    let slow = format!(
+        "cat >/dev/null; echo >>{runs:?}; until [ -e {gate:?} ]; do sleep 0.1; done; echo '<html/>'"
+    );
+    let (reader, args) =
+        (with_tesseract(&desk, &slow), json!({"file_path": "scan.pdf", "pages": 1}));
+    eventually(|| {
+        let deadline = Some(std::time::Instant::now() + std::time::Duration::from_secs(2));
+        let reply = reader.reply("read", args.clone(), &Call { deadline, ..Call::default() });
+        reply.ok().filter(|reply| reply.text.contains("time ran out") && runs.exists())
+    });
+    std::fs::write(gate, "").unwrap();
+    has(&reader.text("read", args), "OCR found none");
+    assert_eq!(std::fs::read_to_string(runs).unwrap(), "\n");
+}
+
 #[test]
 fn cancelling_stops_tesseract() {
     let desk = Desk::new();
-    let endless = desk.write(
-        "endless",
-        "#!/bin/sh\n[ $1 = --list-langs ] && printf 'List\\neng\\n' || exec sleep 600\n",
-    );
-    assert!(Command::new("chmod").arg("+x").arg(&endless).status().unwrap().success());
-    let reader = Reader::new(Settings { tesseract: Some(endless), ..desk.settings() }).unwrap();
+    let reader = with_tesseract(&desk, "exec sleep 600");
     let seen = AtomicBool::new(false);
     let cancelled =
         || seen.fetch_or(workers(&desk).iter().any(|(_, name)| name == "sleep"), Ordering::Relaxed);

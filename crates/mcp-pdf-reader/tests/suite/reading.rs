@@ -157,3 +157,19 @@ fn a_truncated_file_that_still_opens_says_so_in_every_tool() {
         has(&reply, "the file is truncated");
     }
 }
+
+#[test]
+fn a_section_keeps_its_last_page_if_that_cannot_be_read() {
+    let desk = Desk::new();
+    let mut pdf = Pdf::default();
+    let pages =
+        [pdf.page(&lines(100.0, ["Start"]), ""), pdf.page("100 100 m 300 500 l 400 90 l f", "")];
+    let [group, first, second] = [0, 1, 2].map(|later| pdf.reference(later));
+    pdf.object(&format!("/Title (Group) /First {first} /Next {second}"));
+    pdf.object(&format!("/Title (Start) /Dest [{} /Fit]", pages[0]));
+    pdf.object(&format!("/Title (Next) /Dest [{} /XYZ 0 50 0]", pages[1]));
+    pdf.catalog = format!("/Outlines << /First {group} >>");
+    desk.write("a.pdf", pdf.bytes());
+    let reply = desk.reader().text("read", json!({"file_path": "a.pdf", "section": "Group"}));
+    assert!(reply.contains("Start") && reply.contains("<!-- page 2 -->"), "{reply}");
+}

@@ -97,7 +97,8 @@ fn a_folder_is_searched_fairly_and_what_is_left_out_is_named() {
     assert_eq!(hits(&replies).len(), 31);
     let last = replies[0].lines().last().unwrap();
     assert!(last.starts_with("Not searched: broken.pdf (The PDF is truncated"), "{last}");
-    has(last, "locked.pdf (The PDF needs a password); scan.pdf pages 1-4 (scanned");
+    has(last, "locked.pdf (The PDF needs a password); 2 attachments of parcel.pdf");
+    has(last, "; scan.pdf pages 1-4 (scanned");
 }
 
 #[test]
@@ -116,4 +117,29 @@ fn a_folder_too_large_for_one_call_goes_on_in_the_background() {
     has(&first, "reading goes on in the background");
     eventually(|| desk.cache_holds("volume11 is about").then_some(()));
     lacks(&reader.text("search", args), "Not searched");
+}
+
+#[test]
+fn a_phrase_in_quotes_is_found_with_them_or_else_without() {
+    let desk = Desk::new();
+    desk.pdf("a.pdf", ["Say \"pear\" and mean pear, not a quince."]);
+    for (text, found) in [("\"pear\"", "**\"pear\"**"), ("“a quince”", "**a quince**")] {
+        let reply =
+            desk.reader().text("search", json!({"file_path": "a.pdf", "search_text": text}));
+        assert!(reply.starts_with("1 match on") && reply.contains(found), "{reply}");
+    }
+}
+
+#[test]
+fn attachments_are_named_where_they_are_not_read_or_searched() {
+    let desk = Desk::new();
+    let reader = desk.reader();
+    has(
+        &reader.text("read", json!({"file_path": "parcel.pdf"})),
+        "<!-- attached: inner.pdf, invoice.xml;",
+    );
+    has(
+        &reader.text("search", json!({"file_path": "parcel.pdf", "search_text": "41.50"})),
+        "\nNot searched: 2 attachments",
+    );
 }

@@ -112,6 +112,26 @@ fn the_text_layer_of_a_scan_is_not_hidden() {
 }
 
 #[test]
+fn unpainted_text_is_hidden_beside_a_small_picture_and_under_a_highlight() {
+    let desk = Desk::new();
+    let mut pdf = Pdf::default();
+    let dot = pdf.stream(
+        "/Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8",
+        [255],
+    );
+    pdf.resources = format!("/XObject << /Dot {dot} >>");
+    let unseen = lines(100.0, ["Many more words that are not painted."]);
+    pdf.page(
+        &format!("{} q 2 0 0 2 80 694 cm /Dot Do Q 3 Tr {unseen}", lines(60.0, ["Seen."])),
+        "/Annots [<< /Subtype /Highlight /Rect [72 689 300 702] /QuadPoints [72 702 300 702 72 689 300 689] >>]",
+    );
+    desk.write("a.pdf", pdf.bytes());
+    let reply = desk.reader().text("read", json!({"file_path": "a.pdf"}));
+    has(&reply, "<!-- hidden text -->Many more");
+    has(&reply, "<!-- hidden text -->“Many more");
+}
+
+#[test]
 fn without_tesseract_a_scan_comes_as_its_picture_with_the_cure() {
     let desk = Desk::new();
     let reader =

@@ -48,19 +48,25 @@ pub(super) fn place(blocks: Vec<Block>, notes: Vec<Note>, page: Rect) -> Vec<Blo
 /// `“covered words” Author: what it says`, without the parts that it lacks.
 fn comment(note: &Note, blocks: &[Block]) -> Block {
     let mut text = Text::default();
-    let mut add = |part: String, mark: Option<Mark>| {
+    let mut add = |part: String, marks: &[Mark]| {
         if !text.string.is_empty() {
             text.string.push(' ');
         }
         let start = text.string.len() as u32;
         text.string += &part;
-        text.marks.extend(mark.map(|mark| (start..text.string.len() as u32, mark)));
+        let range = start..text.string.len() as u32;
+        text.marks.extend(marks.iter().map(|mark| (range.clone(), mark.clone())));
     };
     let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let covered = words(&covered(note, blocks));
+    let (stretches, hidden): (Vec<_>, Vec<_>) = covered(note, blocks).into_iter().unzip();
+    let covered = words(&stretches.join(" "));
     let (author, contents) = (words(&note.author), words(&note.contents));
     if !covered.is_empty() {
-        add(format!("“{covered}”"), Some(Mark::Quote));
+        let hidden = hidden.contains(&true);
+        add(
+            format!("“{covered}”"),
+            if hidden { &[Mark::Quote, Mark::Hidden] } else { &[Mark::Quote] },
+        );
     }
     let said = match (author.is_empty(), contents.is_empty() || contents == covered) {
         (true, true) => String::new(),
@@ -69,14 +75,15 @@ fn comment(note: &Note, blocks: &[Block]) -> Block {
         (false, false) => format!("{author}: {contents}"),
     };
     if !said.is_empty() {
-        add(said, note.hidden.then_some(Mark::Hidden));
+        add(said, if note.hidden { &[Mark::Hidden] } else { &[] });
     }
     Block { body: Body::Comment { kind: note.kind.into(), text }, area: note.area }
 }
 
-fn covered(note: &Note, blocks: &[Block]) -> String {
+/// The stretches of text under a note, and whether any of each is hidden.
+fn covered(note: &Note, blocks: &[Block]) -> Vec<(String, bool)> {
     let covers = &note.covers;
-    let Some(all) = Rect::around(covers.iter().copied()) else { return String::new() };
+    let Some(all) = Rect::around(covers.iter().copied()) else { return Vec::new() };
     let is_covered = |letter: &Rect| {
         let over = |cover: &Rect| {
             cover.overlap_x(letter) >= letter.width().min(cover.width()) * LEAST_COVER
@@ -95,7 +102,10 @@ fn covered(note: &Note, blocks: &[Block]) -> String {
             |char: char| note.kind != "strike-out" && char.is_alphanumeric() && !is_unspaced(char);
         let start = text.string.get(..first.start)?.trim_end_matches(in_word).len();
         let end = text.string.len() - text.string.get(end..)?.trim_start_matches(in_word).len();
-        text.string.get(start..end).map(String::from)
+        let hidden = text.marks.iter().any(|(range, mark)| {
+            *mark == Mark::Hidden && (range.start as usize) < end && start < range.end as usize
+        });
+        Some((text.string.get(start..end)?.to_owned(), hidden))
     };
-    near.flat_map(|block| block.body.texts()).filter_map(stretch).collect::<Vec<_>>().join(" ")
+    near.flat_map(|block| block.body.texts()).filter_map(stretch).collect()
 }

@@ -81,14 +81,16 @@ fn shows_letters(ink: &Ink, area: Rect) -> bool {
     ink.shows(area.grown(-margin)) || area.width() < 2.0 * area.height() && ink.shows(area)
 }
 
-/// Whether most of the text is unpainted, as the OCR layer of a scan is.
+/// Whether most of the text is unpainted and most of the page a picture, as in a scan with OCR.
 fn has_text_layer(content: &Content) -> bool {
     let unpainted = content.runs.iter().filter(|run| run.colour[3] == 0);
+    let covered: f32 = content.graphics.images.iter().map(Rect::area).sum();
     unpainted.map(|run| run.glyphs.len()).sum::<usize>() * 2 > content.glyphs.len()
+        && covered * 2.0 > content.area.area()
 }
 
 fn on_picture(content: &Content, area: Rect) -> bool {
-    content.graphics.images.iter().take(MOST_FILLS).any(|image| image.touches(&area))
+    content.graphics.images.iter().take(MOST_FILLS).any(|image| image.contains(area.centre()))
 }
 
 /// Whether the last fill under an area, or else the paper, may be of this colour.

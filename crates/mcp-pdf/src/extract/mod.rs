@@ -35,8 +35,8 @@ type Tell<'a> = &'a mut dyn FnMut(Reply);
 /// An open document.
 pub(crate) enum Extractor {
     Pdf(Box<Pdf>),
-    /// An embedded text file, which reads as one page.
-    Text(String),
+    /// An embedded text file, cut into pages.
+    Text(Vec<String>),
 }
 
 pub(crate) struct Pdf {
@@ -64,9 +64,9 @@ impl Extractor {
     pub fn info(&self) -> Info {
         match self {
             Self::Pdf(pdf) => properties::info(pdf),
-            Self::Text(_) => {
+            Self::Text(pages) => {
                 // Its container may have taken a password, so it is kept off the disk.
-                let summary = Summary { pages: 1, protected: true, ..Summary::default() };
+                let summary = Summary { pages: pages.len(), protected: true, ..Summary::default() };
                 let properties = vec![("Format".into(), "text, not PDF".into())];
                 Info { summary, properties, ..Info::default() }
             }
@@ -77,8 +77,9 @@ impl Extractor {
     pub fn page(&mut self, job: &PageJob, tell: Tell) -> Page {
         match self {
             Self::Pdf(pdf) => pdf.page(job, None, tell).unwrap_or_else(Page::failed),
-            Self::Text(text) => {
-                let body = Body::Code(text.replace("\r\n", "\n").into());
+            Self::Text(pages) => {
+                let body =
+                    Body::Code(pages.get(job.number.index()).cloned().unwrap_or_default().into());
                 Page { blocks: vec![Block { body, area: Default::default() }], ..Page::default() }
             }
         }

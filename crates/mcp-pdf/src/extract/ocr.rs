@@ -11,7 +11,7 @@ use super::{Tell, hidden};
 use crate::content::Content;
 use crate::engine::Sheet;
 use crate::geometry::Rect;
-use crate::page::{Need, Origin, is_right_to_left};
+use crate::page::{Need, Obstacle, Origin, is_right_to_left};
 use crate::worker::Reply;
 
 /// Tesseract reads ordinary print no better above this.
@@ -62,7 +62,7 @@ fn recognise(
     tesseract: &Tesseract,
     picture: &GrayImage,
     dpi: f32,
-) -> Result<(Reading, u8, String), String> {
+) -> Result<(Reading, u8, String), Obstacle> {
     let attempt = |turns: u8, languages: String| {
         let upright = match turns {
             1 => &imageops::rotate90(picture),
@@ -70,14 +70,11 @@ fn recognise(
             3 => &imageops::rotate270(picture),
             _ => picture,
         };
-        let hocr = tesseract
-            .recognise(upright, dpi, &languages)
-            .map_err(|e| format!("Tesseract failed ({e})"))?;
-        Ok::<_, String>((
-            hocr::parse(&hocr, upright).ok_or("Tesseract's output could not be read")?,
-            turns,
-            languages,
-        ))
+        let hocr = tesseract.recognise(upright, dpi, &languages).map_err(|e| e.to_string());
+        let reading = hocr.and_then(|hocr| {
+            hocr::parse(&hocr, upright).ok_or("its output could not be read".into())
+        });
+        Ok((reading.map_err(Obstacle::Failure)?, turns, languages))
     };
     let usual = tesseract.usual_languages().ok_or_else(|| missing("Latin"))?;
     let (turns, script) = tesseract.orientation(picture, dpi).unwrap_or((0, "Latin".into()));
@@ -96,12 +93,9 @@ fn recognise(
     }
 }
 
-fn missing(script: &str) -> String {
-    let example = tesseract::languages_of(script).next().unwrap_or("all").replace('_', "-");
-    format!(
-        "it seems to be in {script} script, for which Tesseract has no language installed \
-         (on Debian: apt install tesseract-ocr-{example})"
-    )
+fn missing(script: &str) -> Obstacle {
+    let language = tesseract::languages_of(script).next().unwrap_or("all").replace('_', "-");
+    Obstacle::Language { script: script.into(), language }
 }
 
 /// Whether most of the words in the picture are in the text as well, which was sound after all.

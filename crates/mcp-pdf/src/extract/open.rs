@@ -13,6 +13,8 @@ use crate::worker::Target;
 /// How far from either end readers look for a PDF's first and last lines.
 const MARGIN: u64 = 1024;
 const LARGEST_TEXT: usize = 32 << 20;
+/// The bytes of a text file that make a page: an invoice is one, and a search cites a short stretch.
+const TEXT_PAGE: usize = 20_000;
 
 pub(super) fn open(pdfium: Pdfium, Target { source, password }: &Target) -> Result<Extractor> {
     let password = password.as_deref();
@@ -21,8 +23,11 @@ pub(super) fn open(pdfium: Pdfium, Target { source, password }: &Target) -> Resu
         let bytes: std::rc::Rc<[u8]> = attachment(&opened.document, name)?.into();
         match pdf(pdfium, || Ok(Cursor::new(bytes.clone())), password) {
             Ok(inner) => opened = Pdf { protected: opened.protected || inner.protected, ..inner },
-            Err(error @ Error::NotPdf(_)) if depth + 1 == source.attachments.len() => {
-                return text(&bytes).map(Extractor::Text).ok_or(error);
+            // A text may well mention a PDF's first line.
+            Err(error @ (Error::NotPdf(_) | Error::Truncated | Error::Damaged))
+                if depth + 1 == source.attachments.len() && !bytes.starts_with(b"%PDF") =>
+            {
+                return text(&bytes).map(|text| Extractor::Text(pages(&text))).ok_or(error);
             }
             Err(error) => return Err(error),
         }
@@ -87,6 +92,21 @@ fn text(bytes: &[u8]) -> Option<String> {
     (!text.contains('\0')).then(|| text.into_owned())
 }
 
+/// A text cut at the ends of lines, or else of tags or words.
+fn pages(text: &str) -> Vec<String> {
+    let (text, mut pages) = (text.replace("\r\n", "\n"), Vec::new());
+    let mut rest = &text[..];
+    while rest.len() > TEXT_PAGE {
+        let most = (0..=TEXT_PAGE).rfind(|&at| rest.is_char_boundary(at)).unwrap_or(TEXT_PAGE);
+        let seam = |mark| rest[..most].rfind(mark).filter(|&at| at > most / 2);
+        let end = ['\n', '>', ' '].into_iter().find_map(seam).map_or(most, |at| at + 1);
+        pages.push(rest[..end].to_owned());
+        rest = &rest[end..];
+    }
+    pages.push(rest.to_owned());
+    pages
+}
+
 /// The embedded file with this name, or this number in the list, attached to the file or a page.
 fn attachment(document: &Document, name: &str) -> Result<Vec<u8>> {
     let decoded = percent_encoding::percent_decode_str(name).decode_utf8_lossy();
@@ -107,4 +127,19 @@ fn attachment(document: &Document, name: &str) -> Result<Vec<u8>> {
         let name = wording::name(name, 255);
         Error::NotFound(format!("The PDF has no attachment named {name}. It has: {has}."))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_text_is_cut_into_pages_at_its_seams_and_loses_nothing() {
+        for (unit, end) in [("a line\n", "\n"), ("<a>x y</a>", ">"), ("日本語", "")] {
+            let text = unit.repeat(TEXT_PAGE);
+            let pages = pages(&text);
+            assert!(pages.iter().all(|page| page.len() <= TEXT_PAGE && page.ends_with(end)));
+            assert_eq!(pages.concat(), text);
+        }
+    }
 }

@@ -30,8 +30,10 @@ pub(super) fn info(&Pdf { ref document, protected, truncated, .. }: &Pdf) -> Inf
             ("Damage", damage.into()),
         ])
         .filter(|(_, value)| !value.is_empty());
+    let attachments: Vec<_> = document.embedded().map(|file| file.describe()).collect();
     Info {
         summary: Summary {
+            attachments: attachments.len(),
             pages: document.page_count(),
             title: property("Title"),
             protected,
@@ -40,7 +42,7 @@ pub(super) fn info(&Pdf { ref document, protected, truncated, .. }: &Pdf) -> Inf
         properties: properties.map(|(name, value)| (name.to_owned(), value)).collect(),
         labels: document.labels(),
         bookmarks: document.bookmarks(),
-        attachments: document.embedded().map(|file| file.describe()).collect(),
+        attachments,
     }
 }
 

@@ -45,7 +45,7 @@ const SCRIPTS: [(&str, &str); 21] = [
 static RUNNING: Mutex<Option<Child>> = Mutex::new(None);
 
 /// A Tesseract that works.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub(crate) struct Tesseract {
     pub program: PathBuf,
     pub languages: Vec<String>,

@@ -29,7 +29,7 @@ pub(super) fn own_words(text: &Text) -> Cow<'_, str> {
 }
 
 /// The original and the folded text of a page, or of two if a match runs over the break.
-pub(super) struct Flow<'a> {
+pub(crate) struct Flow<'a> {
     pub original: String,
     pub folded: String,
     sources: Vec<usize>,

@@ -43,6 +43,19 @@ pub(crate) fn title_key(title: &str) -> String {
     fold(title, Folding::Loose).replace(|char: char| !char.is_alphanumeric(), "")
 }
 
+/// Whether a title has the words of a query in a row, the last perhaps only begun.
+pub(crate) fn title_holds(title: &str, query: &str) -> bool {
+    let words = |text| {
+        let folded = fold(text, Folding::Loose);
+        let words = folded.split(|char: char| !char.is_alphanumeric());
+        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    };
+    let query = words(query);
+    let before = if query.starts_with(is_unspaced) { "" } else { " " };
+    let after = if query.ends_with(char::is_numeric) { " " } else { "" };
+    !query.is_empty() && format!(" {} ", words(title)).contains(&[before, &query, after].concat())
+}
+
 impl Folder {
     pub fn new(folding: Folding) -> Self {
         Self { folding, text: String::new(), sources: None, gap: None, start: None }
@@ -164,10 +177,11 @@ impl Folder {
         let mut before = self.text.chars().rev();
         match (self.gap.take(), before.next()) {
             (_, None | Some('\n')) => {}
+            // No word is broken after one letter, so "X-" keeps its hyphen.
             (Some('\n'), Some('-'))
                 if self.folding != Folding::Lines
                     && char.is_alphabetic()
-                    && before.next().is_some_and(char::is_alphabetic) =>
+                    && before.take(2).filter(|char| char.is_alphabetic()).count() == 2 =>
             {
                 self.pop();
             }

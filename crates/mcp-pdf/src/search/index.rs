@@ -32,6 +32,8 @@ pub(crate) struct Index<'a> {
     /// The page numbers that running heads show.
     #[serde(borrow)]
     pub folios: Vec<(PageNumber, Cow<'a, str>)>,
+    /// How many files are pinned to its pages.
+    pub attachments: usize,
     /// The ISO 639-3 code of the text's language.
     pub(super) language: String,
 }
@@ -79,7 +81,7 @@ pub(crate) struct Heading<'a> {
 #[derive(Clone, Debug)]
 pub(crate) struct Hit {
     pub page: PageNumber,
-    pub(super) aside: bool,
+    pub aside: bool,
     pub(super) range: Range<usize>,
     /// The page that it runs on to.
     pub onto: Option<PageNumber>,
@@ -131,7 +133,7 @@ impl Builder {
         let gap = match page.map(|page| &page.origin) {
             None => Some(Gap::NotReached),
             Some(Origin::Unread(_, None)) => Some(Gap::Unread),
-            Some(Origin::Unread(_, Some(why))) => Some(Gap::Missing(why.clone())),
+            Some(Origin::Unread(_, Some(why))) => Some(Gap::Missing(why.to_string())),
             Some(Origin::Ocr { doubtful: true, .. }) => Some(Gap::Doubtful),
             Some(Origin::Failed(why)) => Some(Gap::Failed(why.clone())),
             Some(_) => None,
@@ -142,6 +144,7 @@ impl Builder {
         self.last = gap.is_none().then_some(number);
         self.index.gaps.extend(gap.map(|gap| (number, gap)));
         let Some(page) = page else { return };
+        self.index.attachments += page.attachments.len();
         self.main.add(number, page, false);
         self.asides.folder.interrupt();
         self.asides.add(number, page, true);

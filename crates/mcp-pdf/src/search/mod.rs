@@ -8,7 +8,8 @@ mod ranked;
 mod snippet;
 mod terms;
 
-pub(crate) use fold::{Folding, is_unspaced, title_key};
+pub(crate) use flow::Flow;
+pub(crate) use fold::{Folding, is_unspaced, title_holds, title_key};
 pub(crate) use index::{Builder, Gap, Heading, Hit, Index};
 pub(crate) use pattern::Pattern;
 pub(crate) use ranked::{Candidates, rank};

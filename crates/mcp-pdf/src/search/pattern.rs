@@ -20,6 +20,8 @@ const LARGEST_PATTERN: usize = 4 << 20;
 pub(crate) struct Pattern {
     regex: Regex,
     pub folding: Folding,
+    /// For a phrase in one letter case, the same in any.
+    loose: Option<Regex>,
 }
 
 impl Pattern {
@@ -31,13 +33,21 @@ impl Pattern {
                 "There is nothing to look for. Give a word or a phrase.".into(),
             ));
         }
-        Self::compile(&mut RegexBuilder::new(&with_any_dashes(&folded)), folding)
+        let loose = case_sensitive.then(|| Self::phrase(phrase, false).ok()).flatten();
+        let pattern = Self::compile(&mut RegexBuilder::new(&with_any_dashes(&folded)), folding)?;
+        Ok(Self { loose: loose.map(|loose| loose.regex), ..pattern })
     }
 
     pub fn regex(pattern: &str, case_sensitive: bool) -> Result<Self> {
-        let as_in_text = |char: char| match fold(char.encode_utf8(&mut [0; 4]), Folding::Lines) {
-            folded if char.is_ascii() || folded.is_empty() => char.to_string(),
-            folded => regex::escape(&folded),
+        let mut after_digit = false;
+        let as_in_text = |char: char| {
+            // After a digit a superscript stays one, as it does in the text.
+            let lead =
+                if std::mem::replace(&mut after_digit, char.is_numeric()) { "0" } else { "" };
+            match &fold(&format!("{lead}{char}"), Folding::Lines)[lead.len()..] {
+                folded if char.is_ascii() || folded.is_empty() => char.to_string(),
+                folded => regex::escape(folded),
+            }
         };
         let pattern: String =
             unicode_normalization::UnicodeNormalization::nfc(pattern).map(as_in_text).collect();
@@ -57,7 +67,7 @@ impl Pattern {
                 wording::name(cause, 200)
             ))
         })?;
-        Ok(Self { regex, folding })
+        Ok(Self { regex, folding, loose: None })
     }
 
     pub(super) fn find<'a>(&'a self, folded: &'a [u8]) -> impl Iterator<Item = Range<usize>> + 'a {
@@ -67,8 +77,10 @@ impl Pattern {
         found.map(|found| found.end() - found.as_bytes().trim_ascii_start().len()..found.end())
     }
 
-    pub fn is_in(&self, index: &Index) -> bool {
-        self.regex.is_match(&index.text)
+    /// Whether, given the loosely folded index, the one in this pattern's own folding is needed.
+    pub fn needs_more_than(&self, index: &Index) -> bool {
+        self.folding != Folding::Loose
+            && self.loose.as_ref().is_none_or(|loose| loose.is_match(&index.text))
     }
 
     /// The first `most` hits in page order, how many there are in all, and on how many pages.
@@ -148,6 +160,7 @@ mod tests {
     #[test]
     fn dashes_match_however_they_are_set() {
         assert!(finds("well-known", "a wellknown fact") && finds("well-known", "well-\nknown"));
+        assert!(finds("X-ray", "an X-\nray"));
         assert!(finds("yes -- or no", "yes—or no") && finds("1990-1995", "1990 – 1995"));
     }
 
@@ -160,6 +173,13 @@ mod tests {
         );
         assert!(!finds("is.na", "is na") && !finds("a-b", "about") && !finds("1-2", "12"));
         assert!(!finds("--help", "self-help"));
+    }
+
+    #[test]
+    fn a_pattern_may_hold_a_power() {
+        let (pattern, text) =
+            (Pattern::regex("10²", false).unwrap(), fold("102 or 10²", Folding::Lines));
+        assert_eq!(pattern.find(text.as_bytes()).map(|at| &text[at]).collect::<Vec<_>>(), ["10²"]);
     }
 
     #[test]

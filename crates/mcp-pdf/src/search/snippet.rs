@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::flow::Flow;
-use super::fold::Folding;
 use super::index::Hit;
 use super::pattern::Pattern;
 use super::terms::Terms;
@@ -18,21 +17,19 @@ const LONGEST: usize = 200;
 
 /// A hit in its context.
 pub(crate) struct Snippet<'a> {
-    flow: Flow<'a>,
+    flow: &'a Flow<'a>,
     /// What to stress, in order, in the original.
     spans: Vec<Range<usize>>,
 }
 
 impl<'a> Snippet<'a> {
-    /// A match, on its page and the one that it runs on to.
-    pub fn of_match(hit: &Hit, pages: &'a [Page], folding: Folding) -> Self {
-        let flow = Flow::new(pages, hit.aside, folding);
+    /// A match, in the flow of its page and the one that it runs on to.
+    pub fn of_match(hit: &Hit, flow: &'a Flow) -> Self {
         Self { spans: vec![flow.source(&hit.range)], flow }
     }
 
     /// The part of a passage that holds the most of a question's words.
-    pub fn of_passage(hit: &Hit, pages: &'a [Page], terms: &Terms, language: &str) -> Self {
-        let flow = Flow::new(pages, hit.aside, Folding::Loose);
+    pub fn of_passage(hit: &Hit, flow: &'a Flow, terms: &Terms, language: &str) -> Self {
         let (finder, text) = (terms.finder(language), flow.folded.as_bytes());
         let found = finder.iter().flat_map(|finder| finder.find(text));
         let found: Vec<_> = found.filter(|(_, range)| hit.range.contains(&range.start)).collect();

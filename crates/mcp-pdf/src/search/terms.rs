@@ -21,6 +21,10 @@ const STOP_WORDS: &str = "a about an and are as at be been but by can could did 
     had has have how i if in into is it its me my of on or should so that the their them there \
     these they this to was we were what when where which who whom why will with would you your";
 
+/// The letters of Arabic's and Hebrew's articles, conjunctions and prepositions, which are written
+/// onto the next word, at most so many in a row.
+const CLITICS: (&str, usize) = ("الوفبكהובלכמש", 4);
+
 /// The words of a question.
 pub(crate) struct Terms {
     words: Vec<String>,
@@ -75,7 +79,8 @@ impl Finder {
     fn new(words: &[String], language: Algorithm) -> Option<Self> {
         let stems: Vec<String> = words.iter().map(|word| stem(word, language)).collect();
         let beginning = |(word, stem): (&String, &String)| {
-            let shared: String = word
+            // An Arabic stem has lost the word's article.
+            let shared: String = word[word.find(stem).unwrap_or(0)..]
                 .chars()
                 .zip(stem.chars())
                 .take_while(|(a, b)| a == b)
@@ -107,11 +112,7 @@ impl Finder {
                 if is_unspaced(first) {
                     return Some((found.pattern().as_usize(), found.range()));
                 }
-                if (start.saturating_sub(4)..start)
-                    .rev()
-                    .find_map(|at| char_at(text, at))
-                    .is_some_and(in_word)
-                {
+                if !starts_word(text, start) {
                     continue;
                 }
                 while let Some(char) =
@@ -130,6 +131,13 @@ impl Finder {
             }
         })
     }
+}
+
+/// Whether nothing of a word but clitics stands before a byte.
+fn starts_word(text: &[u8], at: usize) -> bool {
+    let before = (0..at).rev().filter_map(|at| char_at(text, at));
+    let mut before = before.take_while(|&char| in_word(char)).enumerate();
+    before.all(|(count, char)| count < CLITICS.1 && CLITICS.0.contains(char))
 }
 
 /// The character that starts at a byte, if one does.
@@ -189,6 +197,8 @@ mod tests {
             ["study", "cats", "studying", "making"]
         );
         assert_eq!(found("пакеты", "Сборка пакетов", "rus"), ["пакетов"]);
+        assert_eq!(found("الكتاب", "والكتاب في كتاب", "ara"), ["كتاب"; 2]);
+        assert_eq!(found("ספר", "והספר של תספר", "heb"), ["ספר"]);
         assert_eq!(found("Haus", "Die Häuser", "deu"), ["hauser"]);
     }
 

@@ -117,7 +117,8 @@ impl Downloads {
             return Ok(folder.clone());
         }
         let scratch = self.scratch.get_or_init(tempfile::tempdir).as_ref();
-        scratch.map(|folder| folder.path().to_owned()).map_err(|error| error.kind().into())
+        let folder = scratch.map_err(io::Error::kind)?.path().join(FOLDER);
+        folders::create_private(&folder).map(|()| folder)
     }
 
     fn save(&self, response: Response<ureq::Body>, path: &Path, call: &Call) -> io::Result<()> {

@@ -202,10 +202,15 @@ impl Local {
                 }
                 match entry {
                     Ok(link) if link.path_is_symlink() => {
-                        let target = dunce::canonicalize(link.path()).ok();
-                        links.extend(
-                            target.filter(|to| self.allows(to)).map(|to| (name(link.path()), to)),
-                        );
+                        let shown = name(link.path());
+                        match dunce::canonicalize(link.path()).ok().filter(|to| self.allows(to)) {
+                            Some(target) => links.push((shown, target)),
+                            // One reason for both, which tells nothing of what is outside.
+                            None if is_named_pdf(&shown) => listing
+                                .closed
+                                .push((shown, "a link to nothing that may be read".into())),
+                            None => {}
+                        }
                     }
                     Ok(file) if file.file_type().is_file() && is_pdf(file.path()) => {
                         listing.files.push((name(file.path()), file.into_path()));
@@ -234,9 +239,13 @@ fn is_variable(path: &Path) -> bool {
 /// Whether a file is named like a PDF, so that a bad one is reported, or starts like one.
 fn is_pdf(path: &Path) -> bool {
     let mut start = [0; 5];
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"))
+    is_named_pdf(path)
         || fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
             && start == *b"%PDF-"
+}
+
+fn is_named_pdf(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"))
 }
 
 fn nearest(wanted: &str, names: &[String]) -> Vec<String> {

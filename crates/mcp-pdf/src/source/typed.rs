@@ -27,6 +27,9 @@ pub(super) fn readings(typed: &str, home: Option<&Path>) -> Vec<PathBuf> {
         spellings.push(word.clone());
     }
     spellings.push(percent_encoding::percent_decode_str(typed).decode_utf8_lossy().into_owned());
+    // Editors mention a file with `@`, and viewers add the page to its path.
+    let unmentioned = typed.strip_prefix('@').unwrap_or(typed);
+    spellings.push(unmentioned.rsplit_once("#page=").map_or(unmentioned, |(path, _)| path).into());
     spellings.dedup();
     let expand = |spelling: String| match (Path::new(&spelling).strip_prefix("~"), home) {
         (Ok(rest), Some(home)) => home.join(rest),
@@ -46,6 +49,8 @@ mod tests {
             " \"/home/a/my file.pdf\"\n",
             "“/home/a/my file.pdf”",
             "~/my file.pdf",
+            "@/home/a/my file.pdf",
+            "/home/a/my file.pdf#page=10",
             "/home/a/my\\ file.pdf",
             "/home/a/my%20file.pdf",
             "file:///home/a/my%20file.pdf#page=3",

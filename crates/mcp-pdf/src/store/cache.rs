@@ -24,8 +24,8 @@ pub(super) enum Slot {
     Page(PageNumber),
     /// A page as OCR read it with a set of languages, given by its hash.
     Recognised(PageNumber, u64),
-    /// The text folded one way for search, with pages read by OCR if there is a hash of languages.
-    Index(crate::search::Folding, Option<u64>),
+    /// The text folded one way for search, with the pages read by OCR that have this hash.
+    Index(crate::search::Folding, u64),
 }
 
 /// Where one document's entries go.

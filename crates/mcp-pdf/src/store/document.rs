@@ -1,20 +1,19 @@
-//! One open document: its pages, index and pictures, each made when first asked for.
+//! One open document: its pages and pictures, each made when first asked for.
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::Store;
 use super::cache::{Bytes, Shelf, Slot};
 use crate::call::{Call, cores};
 use crate::engine::Bookmark;
 use crate::error::{Error, Fault, Result};
-use crate::extract::{Picture, Tesseract};
+use crate::extract::Picture;
 use crate::geometry::Rect;
 use crate::info::{Info, Summary};
-use crate::page::{Origin, Page, PageNumber};
-use crate::search::{Builder, Folding, Gap, Index};
+use crate::page::{Page, PageNumber};
 use crate::source::{self, Source};
 use crate::worker::{Job, PageJob, Reply, Request, Stop, Target, ViewJob};
 use crate::{decode, encode};
@@ -23,22 +22,11 @@ use crate::{decode, encode};
 const CHUNK: usize = 32;
 /// Fewer pages than this are done sooner by one worker than by starting another.
 const WORTH_A_WORKER: usize = 24;
-/// Pages held at once while an index is built.
-const BATCH: usize = 512;
-
-/// What to do about pages that need OCR.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Ocr {
-    Skip,
-    /// Use what has been read before.
-    Cached,
-    Run,
-}
 
 pub(crate) struct Document<'a> {
-    store: &'a Store,
+    pub(super) store: &'a Store,
     target: Target,
-    key: u128,
+    pub(super) key: u128,
     near: bool,
     pub summary: Summary,
     encoded_info: Bytes,
@@ -94,7 +82,7 @@ impl Store {
     }
 }
 
-fn encoded(reply: Option<Reply>) -> Result<Bytes> {
+pub(super) fn encoded(reply: Option<Reply>) -> Result<Bytes> {
     match reply {
         Some(Reply::Encoded(bytes)) => Ok(Arc::new(bytes)),
         _ => Err(Error::Engine(Fault::Crash)),
@@ -127,14 +115,8 @@ impl Document<'_> {
         Ok(hash)
     }
 
-    /// Each of these pages, or `None` for one that there was no time for. A page that needs OCR
-    /// and got none in time comes as the file holds it.
-    pub fn pages(
-        &self,
-        numbers: &[PageNumber],
-        ocr: Ocr,
-        call: &Call,
-    ) -> Result<Vec<Option<Page>>> {
+    /// Each of these pages as the file holds it, or `None` for one that there was no time for.
+    pub fn pages(&self, numbers: &[PageNumber], call: &Call) -> Result<Vec<Option<Page>>> {
         let mut found: HashMap<_, _> =
             numbers.iter().filter_map(|&n| Some((n, self.get(Slot::Page(n))?))).collect();
         let missing: Vec<_> = numbers.iter().copied().filter(|n| !found.contains_key(n)).collect();
@@ -151,55 +133,7 @@ impl Document<'_> {
             found.extend(pages?);
         }
         let page = |number| found.get(number).map(|bytes| decode(bytes)).transpose();
-        let mut pages: Vec<Option<Page>> = numbers.iter().map(page).collect::<Result<_>>()?;
-        let is_unread =
-            |at: &usize| matches!(pages[*at], Some(Page { origin: Origin::Unread(..), .. }));
-        let unread: Vec<_> = (0..pages.len()).filter(is_unread).collect();
-        if ocr != Ocr::Skip && !unread.is_empty() {
-            let (tesseract, done) =
-                (self.store.tesseract(), call.counter(numbers.len() + unread.len()));
-            done(numbers.len());
-            let recognise = |&at: &usize| {
-                self.recognised(numbers[at], &tesseract, ocr, call).inspect(|_| done(1))
-            };
-            for (&at, page) in unread.iter().zip(call.map(&unread, recognise)) {
-                pages[at] = page?.or(pages[at].take());
-            }
-        }
-        Ok(pages)
-    }
-
-    /// An encoded [`Index`] of these pages, or of all, as far as time allows.
-    pub fn index(
-        &self,
-        folding: Folding,
-        only: Option<&[PageNumber]>,
-        ocr: Ocr,
-        call: &Call,
-    ) -> Result<Bytes> {
-        if let Some(numbers) = only {
-            return Ok(self.build(folding, numbers, ocr, call)?.0);
-        }
-        let stored = |languages: Option<u64>, ocr: Ocr| {
-            let slot = Slot::Index(folding, languages);
-            if let Some(bytes) = self.get(slot) {
-                return Ok(bytes);
-            }
-            let (bytes, settled) = self.build(folding, &self.numbers(), ocr, call)?;
-            // The rarer foldings are quickly made from the pages, and would triple the disk's load.
-            let shelf = self.shelf();
-            if settled && (folding == Folding::Loose || self.near) {
-                let lasting = shelf.lasting && folding == Folding::Loose;
-                self.store.cache.put(&Shelf { lasting, ..shelf }, &[(slot, bytes.clone())]);
-            }
-            Ok(bytes)
-        };
-        let plain = stored(None, Ocr::Skip)?;
-        let unread = |(_, gap): &(PageNumber, Gap)| *gap == Gap::Unread;
-        if ocr == Ocr::Skip || !Index::gaps_of(&plain)?.iter().any(unread) {
-            return Ok(plain);
-        }
-        stored(Some(languages_hash(&self.store.tesseract())), ocr)
+        numbers.iter().map(page).collect()
     }
 
     pub fn view(
@@ -223,32 +157,6 @@ impl Document<'_> {
             ))),
             Err(error) => Err(error),
         }
-    }
-
-    /// An index, and whether making it again would give the same.
-    fn build(
-        &self,
-        folding: Folding,
-        numbers: &[PageNumber],
-        ocr: Ocr,
-        call: &Call,
-    ) -> Result<(Bytes, bool)> {
-        let mut builder = Builder::new(folding);
-        for (batch, part) in numbers.chunks(BATCH).enumerate() {
-            let progress = |done: usize, of: usize| {
-                (call.progress)(batch * BATCH + done, numbers.len() + of - part.len());
-            };
-            let pages = self.pages(part, ocr, &Call { progress: &progress, ..*call })?;
-            part.iter().zip(&pages).for_each(|(&number, page)| builder.add(number, page.as_ref()));
-        }
-        let index = builder.finish();
-        let lasts = |(_, gap): &(PageNumber, Gap)| match gap {
-            Gap::Unread => ocr == Ocr::Skip,
-            Gap::Failed(_) | Gap::Doubtful => true,
-            Gap::Missing(_) | Gap::NotReached => false,
-        };
-        let settled = index.gaps.iter().all(lasts) && self.store.faults(self.key).is_empty();
-        Ok((Arc::new(encode(&index)), settled))
     }
 
     /// Has workers make pages until all are made, have ended a worker, or time is up.
@@ -299,33 +207,7 @@ impl Document<'_> {
         }
     }
 
-    fn recognised(
-        &self,
-        number: PageNumber,
-        tesseract: &Option<Tesseract>,
-        ocr: Ocr,
-        call: &Call,
-    ) -> Result<Option<Page>> {
-        let slot = Slot::Recognised(number, languages_hash(tesseract));
-        if let Some(bytes) = self.get(slot) {
-            return decode(&bytes).map(Some);
-        }
-        if ocr != Ocr::Run {
-            return Ok(None);
-        }
-        let request = self.request(Job::Ocr(self.job(number), tesseract.clone()));
-        let bytes = match self.store.once(&request, call).and_then(encoded) {
-            Err(Error::OutOfTime) => return Ok(None),
-            Err(Error::Engine(fault)) => {
-                return Ok(Some(Page::failed(format!("the PDF engine {fault} on its picture"))));
-            }
-            bytes => bytes?,
-        };
-        self.put(&[(slot, bytes.clone())])?;
-        decode(&bytes).map(Some)
-    }
-
-    fn job(&self, number: PageNumber) -> PageJob {
+    pub(super) fn job(&self, number: PageNumber) -> PageJob {
         let hints = self.hints.get_or_init(|| {
             let mut hints: HashMap<_, Vec<_>> = HashMap::new();
             for bookmark in &self.info().bookmarks {
@@ -336,12 +218,12 @@ impl Document<'_> {
         PageJob { number, bookmarks: hints.get(&Some(number)).cloned().unwrap_or_default() }
     }
 
-    fn request(&self, job: Job) -> Request {
+    pub(super) fn request(&self, job: Job) -> Request {
         let avoid = self.store.faults(self.key).into_iter().map(|(page, _)| page).collect();
         Request { avoid, ..self.store.request(self.target.clone(), job) }
     }
 
-    fn shelf(&self) -> Shelf<'_> {
+    pub(super) fn shelf(&self) -> Shelf<'_> {
         Shelf {
             key: self.key,
             source: self.source(),
@@ -354,18 +236,14 @@ impl Document<'_> {
         Shelf { lasting: false, ..self.shelf() }
     }
 
-    fn get(&self, slot: Slot) -> Option<Bytes> {
+    pub(super) fn get(&self, slot: Slot) -> Option<Bytes> {
         self.store.cache.get(&self.shelf(), slot)
     }
 
     /// Keeps what was made from the file, unless the file changed meanwhile.
-    fn put(&self, entries: &[(Slot, Bytes)]) -> Result<()> {
+    pub(super) fn put(&self, entries: &[(Slot, Bytes)]) -> Result<()> {
         self.source().check()?;
         self.store.cache.put(&self.shelf(), entries);
         Ok(())
     }
-}
-
-fn languages_hash(tesseract: &Option<Tesseract>) -> u64 {
-    xxh3_64(&encode(&tesseract.as_ref().map(|tesseract| &tesseract.languages)))
 }

@@ -3,6 +3,8 @@
 mod cache;
 mod disk;
 mod document;
+mod indexing;
+mod recognition;
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -10,7 +12,8 @@ use std::time::{Duration, Instant};
 use std::{fs, io};
 
 pub(crate) use cache::Bytes;
-pub(crate) use document::{Document, Ocr};
+pub(crate) use document::Document;
+pub(crate) use recognition::Ocr;
 
 use crate::call::Call;
 use crate::error::{Error, Fault, Result};

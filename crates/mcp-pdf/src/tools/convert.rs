@@ -1,15 +1,16 @@
 //! Writes a Markdown file for each PDF in a folder.
 
 use std::collections::HashSet;
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{fs, slice};
 
 use super::arguments::{Format, ReadArgs};
 use super::{Reader, read};
 use crate::call::Call;
 use crate::error::{Error, Result};
-use crate::source::{Listing, Location};
+use crate::source::{Listing, Location, Source};
+use crate::store::Document;
 use crate::wording;
 
 /// What became of one PDF.
@@ -36,65 +37,20 @@ impl Reader {
                 Location::Folder(folder) => {
                     (folder.clone(), self.0.sources.local.list(&folder, call))
                 }
-                Location::File(source) if source.attachments.is_empty() => {
-                    let root = source.path.parent().unwrap_or(&source.path).to_owned();
-                    (
-                        root,
-                        Listing {
-                            files: vec![(source.path.clone(), source.path)],
-                            closed: Vec::new(),
-                        },
-                    )
-                }
-                Location::File(_) => {
-                    return Err(Error::Argument(
-                        "--out-dir takes a PDF or a folder, not an attachment.".into(),
-                    ));
-                }
+                Location::File(source) => alone(source)?,
             };
             let extension = if args.format == Some(Format::Text) { "txt" } else { "md" };
             let mut taken = HashSet::new();
-            let jobs: Vec<_> = listing
-                .files
-                .iter()
-                .map(|file| {
-                    (
-                        file,
-                        target(
-                            &out.join(file.0.strip_prefix(&root).unwrap_or(&file.0)),
-                            extension,
-                            &mut taken,
-                        ),
-                    )
-                })
-                .collect();
+            let jobs = listing.files.iter().map(|(shown, real)| {
+                let mirrored = out.join(shown.strip_prefix(&root).unwrap_or(shown));
+                (wording::path(shown), real, target(&mirrored, extension, &mut taken))
+            });
+            let jobs: Vec<_> = jobs.collect();
             let done = call.counter(jobs.len());
-            let converted = call.map(&jobs, |(file, target)| {
-                let outcome = match force || !target.exists() {
-                    true => self
-                        .sweep(
-                            slice::from_ref(file),
-                            &args.password,
-                            &call.quiet(),
-                            |document, call| {
-                                let reply = read::run(self, document, args, call)?;
-                                save(target, &reply.text).map_err(|error| {
-                                    Error::Setup(format!(
-                                        "Could not write {}: {error}.",
-                                        wording::path(target)
-                                    ))
-                                })?;
-                                Ok(!reply.incomplete)
-                            },
-                        )
-                        .remove(0),
-                    false => Err(Error::Argument(format!(
-                        "{} exists. Pass --force to replace it.",
-                        wording::path(target)
-                    ))),
-                };
+            let converted = call.map(&jobs, |(name, real, target)| {
+                let outcome = self.convert_file(real, target, args, force, call);
                 done(1);
-                Converted { name: wording::path(&file.0), outcome }
+                Converted { name: name.clone(), outcome }
             });
             let closed = listing.closed.iter().map(|(path, why)| Converted {
                 name: wording::path(path),
@@ -103,6 +59,41 @@ impl Reader {
             Ok(converted.into_iter().chain(closed).collect())
         })
     }
+
+    fn convert_file(
+        &self,
+        path: &Path,
+        target: &Path,
+        args: &ReadArgs,
+        force: bool,
+        call: &Call,
+    ) -> Result<bool> {
+        let shown = wording::path(target);
+        if !force && target.exists() {
+            return Err(Error::Argument(format!("{shown} exists. Pass --force to replace it.")));
+        }
+        let read = |document: &Document, call: &Call| read::run(self, document, args, call);
+        let reply = self.visit(path, &args.password, call, read)?;
+        save(target, &reply.text)
+            .map_err(|error| Error::Setup(format!("Could not write {shown}: {error}.")))?;
+        Ok(!reply.incomplete)
+    }
+}
+
+/// One file as the listing of its folder; a download goes by the last part of its URL.
+fn alone(source: Source) -> Result<(PathBuf, Listing)> {
+    if !source.attachments.is_empty() {
+        return Err(Error::Argument(
+            "--out-dir takes a PDF or a folder, not an attachment.".into(),
+        ));
+    }
+    let url = url::Url::parse(&source.name).ok().filter(|url| url.scheme().starts_with("http"));
+    let shown = match url {
+        Some(url) => Path::new(url.path()).file_name().unwrap_or("download".as_ref()).into(),
+        None => source.path.clone(),
+    };
+    let root = shown.parent().unwrap_or(&shown).to_owned();
+    Ok((root, Listing { files: vec![(shown, source.path)], closed: Vec::new() }))
 }
 
 /// `a.pdf` becomes `a.md`, or `a.pdf.md` if another file has that name in any letter case.

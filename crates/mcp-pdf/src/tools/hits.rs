@@ -12,8 +12,8 @@ use super::{Reader, Reply, budget};
 use crate::call::Call;
 use crate::error::{Error, Result};
 use crate::info::TRUNCATED;
-use crate::page::{Page, PageNumber};
-use crate::search::{Folding, Gap, Hit, Index, Snippet};
+use crate::page::{Origin, Page, PageNumber};
+use crate::search::{Flow, Folding, Gap, Hit, Index, Snippet};
 use crate::settings::Audience;
 use crate::store::{Document, Ocr};
 use crate::{decode, render, wording};
@@ -81,11 +81,12 @@ impl Report<'_> {
         }
         let next = self.start + shown;
         if next < self.total && shown > 0 && self.reader.settings().audience == Audience::Agent {
-            text += &format!(
-                "<!-- more: {} remain; {} -->\n",
-                self.total - next,
-                cursor(next)?.advice()
-            );
+            // The hits of a search that is not finished will change their places.
+            let advice = match self.is_unfinished() {
+                true => "repeat the call to finish the search, which then gives a cursor".into(),
+                false => cursor(next)?.advice(),
+            };
+            text += &format!("<!-- more: {} remain; {advice} -->\n", self.total - next);
         }
         let matches = if self.fell_back { 0 } else { self.total };
         Ok(Reply {
@@ -101,10 +102,6 @@ impl Report<'_> {
         let pages: usize = all().map(|tally| tally.pages).sum();
         let missed =
             all().flat_map(|tally| &tally.gaps).filter(|(_, gap)| *gap != Gap::Doubtful).count();
-        let late = self.tallies.iter().any(|tally| match tally {
-            Ok(tally) => tally.gaps.iter().any(|(_, gap)| self.is_late(gap)),
-            Err(error) => *error == Error::OutOfTime,
-        });
         let place = match self.scope {
             Scope::File(document) => document
                 .source()
@@ -138,7 +135,7 @@ impl Report<'_> {
                 wording::count(all().map(|tally| tally.pages_hit).sum(), "page")
             ),
         };
-        if late {
+        if self.is_unfinished() {
             line.insert_str(0, "At least ");
         }
         if has_gaps || self.total == 0 || self.args.pages.is_some() {
@@ -148,6 +145,13 @@ impl Report<'_> {
             line += &format!("; showing {}-{}", self.start + 1, self.start + shown);
         }
         line + "\n"
+    }
+
+    fn is_unfinished(&self) -> bool {
+        self.tallies.iter().any(|tally| match tally {
+            Ok(tally) => tally.gaps.iter().any(|(_, gap)| self.is_late(gap)),
+            Err(error) => *error == Error::OutOfTime,
+        })
     }
 
     /// Whether repeating the call would get further with a page.
@@ -187,37 +191,45 @@ impl Report<'_> {
                 .map_or_else(|| document.index(Folding::Loose, None, Ocr::Cached, call), Ok)?;
             outline = Outline::of_headings(decode::<Index>(&index)?.headings);
         }
-        let line = |&(place, hit): &(usize, &Hit)| {
-            let numbers: Vec<_> = [hit.page].into_iter().chain(hit.onto).collect();
-            let pages: Option<Vec<Page>> =
-                document.pages(&numbers, Ocr::Cached, call)?.into_iter().collect();
-            let pages = pages.ok_or(Error::OutOfTime)?;
-            let snippet = match self.query {
-                Query::Pattern(pattern) => Snippet::of_match(hit, &pages, pattern.folding),
-                Query::Ranked(terms) => {
-                    Snippet::of_passage(hit, &pages, terms, &tally.candidates.language)
-                }
-            };
-            let section = outline.around(hit.page, &pages[0], snippet.block());
-            let section =
-                section.map(|section| format!(" · {}", wording::name(&section.title, 80)));
-            let page = wording::page(hit.page, document.info().printed(hit.page, &pages[0]));
-            let ocr = if matches!(pages[0].origin, crate::page::Origin::Ocr { .. }) {
-                "<!-- OCR --> "
-            } else {
-                ""
-            };
-            let words = match self.reader.settings().audience {
-                Audience::Agent => snippet.line(["**"; 2], render::inline),
-                Audience::Person { colour: false } => {
-                    snippet.line(["**"; 2], |words| wording::name(words, usize::MAX))
-                }
-                Audience::Person { colour: true } => snippet
-                    .line(["\x1b[1;31m", "\x1b[0m"], |words| wording::name(words, usize::MAX)),
-            };
-            Ok((place, format!("- p. {page}{}: {ocr}{words}", section.unwrap_or_default())))
+        let folding = match self.query {
+            Query::Pattern(pattern) => pattern.folding,
+            Query::Ranked(_) => Folding::Loose,
         };
-        hits.iter().map(line).collect()
+        let mut lines = Vec::new();
+        let flow_of = |hit: &Hit| (hit.page, hit.onto, hit.aside);
+        for together in hits.chunk_by(|a, b| flow_of(a.1) == flow_of(b.1)) {
+            let (number, onto, aside) = flow_of(together[0].1);
+            let numbers: Vec<_> = [number].into_iter().chain(onto).collect();
+            let pages: Option<Vec<Page>> =
+                document.pages_with(&numbers, Ocr::Cached, call)?.into_iter().collect();
+            let pages = pages.ok_or(Error::OutOfTime)?;
+            let (flow, page) = (Flow::new(&pages, aside, folding), &pages[0]);
+            let cited = wording::page(number, document.info().printed(number, page));
+            let ocr = if matches!(page.origin, Origin::Ocr { .. }) { "<!-- OCR --> " } else { "" };
+            for &(place, hit) in together {
+                let snippet = match self.query {
+                    Query::Pattern(_) => Snippet::of_match(hit, &flow),
+                    Query::Ranked(terms) => {
+                        Snippet::of_passage(hit, &flow, terms, &tally.candidates.language)
+                    }
+                };
+                let section = outline.around(number, page, snippet.block());
+                let section = section
+                    .map_or(String::new(), |it| format!(" · {}", wording::name(&it.title, 80)));
+                lines
+                    .push((place, format!("- p. {cited}{section}: {ocr}{}", self.words(&snippet))));
+            }
+        }
+        Ok(lines)
+    }
+
+    fn words(&self, snippet: &Snippet) -> String {
+        let plain = |words: &str| wording::name(words, usize::MAX);
+        match self.reader.settings().audience {
+            Audience::Agent => snippet.line(["**"; 2], render::inline),
+            Audience::Person { colour: false } => snippet.line(["**"; 2], plain),
+            Audience::Person { colour: true } => snippet.line(["\x1b[1;31m", "\x1b[0m"], plain),
+        }
     }
 
     /// The line that names every file and page in which a match could have been missed.
@@ -254,6 +266,16 @@ impl Report<'_> {
                     items.extend(kinds.into_iter().map(item));
                     let end = || format!("the end of {} ({TRUNCATED})", tally.source.name);
                     items.extend(tally.truncated.then(end));
+                    items.extend((tally.attachments > 0).then(|| {
+                        let count = wording::count(tally.attachments, "attachment");
+                        let of = Some(name(path))
+                            .filter(|name| !name.is_empty())
+                            .map(|name| format!(" of {name}"));
+                        format!(
+                            "{count}{} (search each as FILE#attachment=NAME)",
+                            of.unwrap_or_default()
+                        )
+                    }));
                 }
             }
         }

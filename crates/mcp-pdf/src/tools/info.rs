@@ -11,7 +11,7 @@ use crate::layout::Profile;
 use crate::page::{Attachment, Body, Origin, Page, PageNumber};
 use crate::search::Heading;
 use crate::source::Location;
-use crate::store::{Document, Ocr};
+use crate::store::Document;
 use crate::{render, wording};
 
 /// The pages that an estimate of the text and a count of scans, fields and comments rest on.
@@ -93,7 +93,7 @@ fn read(
     numbers: &[PageNumber],
     call: &Call,
 ) -> Result<Vec<(PageNumber, Page)>> {
-    let pages = document.pages(numbers, Ocr::Skip, &call.quiet())?;
+    let pages = document.pages(numbers, &call.quiet())?;
     Ok(numbers.iter().zip(pages).filter_map(|(&number, page)| Some((number, page?))).collect())
 }
 
@@ -136,6 +136,7 @@ fn holdings(document: &Document, sample: &[(PageNumber, Page)]) -> Vec<(&'static
     let scans = tally(&|page| matches!(page.origin, Origin::Unread(..)).into(), None);
     let unread = if scans.is_empty() { "" } else { ", not counting scans" };
     let pinned = sample.iter().flat_map(|(_, page)| &page.attachments);
+    let files: Vec<_> = document.info().attachments.iter().chain(pinned).collect();
     vec![
         ("Sample", if sample.len() < count { covered(sample) } else { String::new() }),
         ("Text", format!("about {} tokens{unread}", tokens.next_multiple_of(precision))),
@@ -149,14 +150,14 @@ fn holdings(document: &Document, sample: &[(PageNumber, Page)]) -> Vec<(&'static
             )),
         ),
         ("Unreadable", tally(&|page| matches!(page.origin, Origin::Failed(_)).into(), None)),
-        ("Attachments", attachments(document.info().attachments.iter().chain(pinned).collect())),
+        (
+            "Attachments",
+            if files.is_empty() { or_none(String::new()) } else { attachments(&files) },
+        ),
     ]
 }
 
-fn attachments(files: Vec<&Attachment>) -> String {
-    if files.is_empty() {
-        return "none".into();
-    }
+fn attachments(files: &[&Attachment]) -> String {
     let mut text = format!("{}; open one as FILE#attachment=NAME", files.len());
     for file in files.iter().take(MOST_ATTACHMENTS) {
         text += &format!("\n- {} ({})", wording::name(&file.name, 100), size(file.size));

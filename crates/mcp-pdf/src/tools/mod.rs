@@ -7,13 +7,16 @@ mod convert;
 mod cursor;
 mod hits;
 mod info;
+mod notes;
 mod outline;
+mod plan;
 mod read;
 mod search;
 mod selection;
+mod titles;
 mod view;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
@@ -146,15 +149,24 @@ impl Reader {
             if call.is_over() {
                 return Err(Error::OutOfTime);
             }
-            let document = self.open(Source::at(path.clone())?, password, false, call);
-            let result = document.and_then(|document| {
-                // A file stays with one worker, unless it is so long that the others would idle.
-                let lanes = if document.summary.pages > LONG_DOCUMENT { call.lanes } else { 1 };
-                work(&document, &Call { lanes, ..call.quiet() })
-            });
+            let result = self.visit(path, password, call, &work);
             done(1);
             result
         })
+    }
+
+    /// Works on one file among many.
+    fn visit<T>(
+        &self,
+        path: &Path,
+        password: &Option<String>,
+        call: &Call,
+        work: impl FnOnce(&Document, &Call) -> Result<T>,
+    ) -> Result<T> {
+        let document = self.open(Source::at(path.into())?, password, false, call)?;
+        // A file stays with one worker, unless it is so long that the others would idle.
+        let lanes = if document.summary.pages > LONG_DOCUMENT { call.lanes } else { 1 };
+        work(&document, &Call { lanes, ..call.quiet() })
     }
 
     /// Why OCR cannot be had, and how to get it.

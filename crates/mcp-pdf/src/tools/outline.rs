@@ -2,17 +2,16 @@
 
 use std::collections::HashMap;
 
+use super::titles::{Fit, Wanted};
 use crate::call::Call;
 use crate::error::{Error, Result};
 use crate::info::Info;
 use crate::page::{Page, PageNumber};
-use crate::search::{Folding, Gap, Heading, Index, title_key};
+use crate::search::{Folding, Heading, Index};
 use crate::store::{Document, Ocr};
 use crate::{decode, wording};
 
 const MOST_CANDIDATES: usize = 12;
-/// Words that may stand before a section's number.
-const KINDS: [&str; 6] = ["chapter", "section", "appendix", "part", "annex", "§"];
 
 /// A section's heading.
 #[derive(Clone, Debug)]
@@ -59,7 +58,16 @@ impl Outline {
                 start,
             }
         });
-        Self(sections.collect())
+        let mut sections: Vec<_> = sections.collect();
+        // A bookmark that only groups others starts where they do.
+        for at in (1..sections.len()).rev() {
+            let Section { depth, page, start, .. } = sections[at];
+            let outer = &mut sections[at - 1];
+            if outer.page.is_none() && outer.depth < depth {
+                (outer.page, outer.start) = (page, start);
+            }
+        }
+        Self(sections)
     }
 
     pub fn of_headings<'a>(headings: impl IntoIterator<Item = Heading<'a>>) -> Self {
@@ -74,22 +82,31 @@ impl Outline {
 
     /// The outline that has the section which a query names, and that section's index in it.
     pub fn find(document: &Document, query: &str, call: &Call) -> Result<(Self, usize)> {
-        let mut outlines = vec![Self::of_bookmarks(document.info())];
-        // Bookmarks often lack the numbers and the lower headings that the pages have.
-        if outlines[0].matching(query, false).is_empty() {
-            let index = document.index(Folding::Loose, None, Ocr::Cached, call)?;
+        let wanted = Wanted::new(query);
+        let headings = |ocr| {
+            let index = document.index(Folding::Loose, None, ocr, call)?;
             let index: Index = decode(&index)?;
-            if index.gaps.iter().any(|(_, gap)| *gap == Gap::NotReached) {
+            if call.is_over() && !index.gaps.is_empty() {
                 return Err(Error::OutOfTime);
             }
-            outlines.push(Self::of_headings(index.headings));
+            Ok(Self::of_headings(index.headings))
+        };
+        let matched = |outline: Self, loosely| {
+            let found = outline.matching(&wanted, loosely);
+            (!found.is_empty()).then_some((outline, found))
+        };
+        // Bookmarks often lack the numbers and the lower headings that the pages have.
+        let bookmarks = || Self::of_bookmarks(document.info());
+        let mut found = matched(bookmarks(), false);
+        if found.is_none() {
+            found = matched(headings(Ocr::Skip)?, false).or_else(|| matched(bookmarks(), true));
         }
-        let tries = [false, true]
-            .into_iter()
-            .flat_map(|loosely| (0..outlines.len()).map(move |at| (at, loosely)));
-        let mut results = tries.map(|(at, loosely)| (at, outlines[at].matching(query, loosely)));
-        let (at, found) = results.find(|(_, found)| !found.is_empty()).unwrap_or_default();
-        let outline = outlines.swap_remove(at);
+        for ocr in [Ocr::Skip, Ocr::Run] {
+            if found.is_none() {
+                found = matched(headings(ocr)?, true);
+            }
+        }
+        let (outline, found) = found.unwrap_or((Self(Vec::new()), Vec::new()));
         let query = wording::name(query, 80);
         match found[..] {
             [only] => Ok((outline, only)),
@@ -119,39 +136,17 @@ impl Outline {
         )
     }
 
-    /// The sections that a query names best; if `loosely`, those whose titles hold it.
-    fn matching(&self, query: &str, loosely: bool) -> Vec<usize> {
-        let on_page = query.strip_suffix(')').and_then(|rest| rest.rsplit_once("(p. "));
-        let (query, page) =
-            on_page.map_or((query, None), |(title, page)| (title, page.split(' ').next()));
-        let query = query.trim_start_matches(['#', '-']).trim().trim_end_matches('…');
-        let (key, (number, words)) = (title_key(query), numbered(query));
-        let words = title_key(words);
-        let tests: [&dyn Fn(&str) -> bool; 5] = [
-            &|title| title == query,
-            &|title| {
-                number.is_some()
-                    && words.is_empty()
-                    && numbered(title).0.zip(number).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
-            },
-            &|title| title_key(title) == key && numbered(title).0 == number,
-            &|title| !key.is_empty() && title_key(numbered(title).1) == key,
-            &|title| loosely && !words.is_empty() && title_key(title).contains(&key),
-        ];
-        let placed = |section: &Section| {
-            section.page.is_some_and(|own| page.is_none_or(|page| own.to_string() == page))
+    /// The sections that a query names best; if `loosely`, even those whose titles only hold it.
+    fn matching(&self, wanted: &Wanted, loosely: bool) -> Vec<usize> {
+        let fit = |section: &Section| {
+            let placed = wanted.page.is_none_or(|page| section.page == Some(page));
+            let fit = section.page.and_then(|_| wanted.fit(&section.title));
+            fit.filter(|&fit| placed && (loosely || fit < Fit::Unnumbered))
         };
-        let passing = |test: &dyn Fn(&str) -> bool| {
-            (0..self.0.len())
-                .filter(|&index| placed(&self.0[index]) && test(&self.0[index].title))
-                .collect::<Vec<_>>()
-        };
-        let mut found =
-            tests.into_iter().map(passing).find(|found| !found.is_empty()).unwrap_or_default();
-        if page.is_some() {
-            found.truncate(1);
-        }
-        found
+        let fits: Vec<_> = self.0.iter().map(fit).collect();
+        let best = fits.iter().flatten().min();
+        let found = (0..fits.len()).filter(|&at| best.is_some() && fits[at].as_ref() == best);
+        found.take(if wanted.page.is_some() { 1 } else { usize::MAX }).collect()
     }
 
     /// The sections within one, itself first.
@@ -180,21 +175,6 @@ impl Outline {
     }
 }
 
-/// A title's number, such as `2.1`, `IV` or `A.3`, if it has one, and the rest of it.
-fn numbered(title: &str) -> (Option<&str>, &str) {
-    let kind = KINDS
-        .iter()
-        .find(|kind| title.get(..kind.len()).is_some_and(|start| start.eq_ignore_ascii_case(kind)));
-    let rest = title[kind.map_or(0, |kind| kind.len())..].trim_start();
-    let (first, words) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
-    let number = first.trim_end_matches(['.', ':', ')']);
-    let is_count = |part: &str| {
-        let all = |digits: &str| !part.is_empty() && part.chars().all(|char| digits.contains(char));
-        all("0123456789") || all("IVX") || part.len() == 1 && all("ABCDEFGH")
-    };
-    if number.split('.').all(is_count) { (Some(number), words) } else { (None, title) }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -208,6 +188,13 @@ mod tests {
             "2.1 Scope",
             "11 Index",
             "Appendix A Tables",
+            "A short guide",
+            "11.2 Linear models",
+            "Part of it",
+            "Глава 7. Сеть",
+            "第8章 网络",
+            "Arrays",
+            "Exhibit 12",
         ];
         let heading = |(index, title): (usize, &&'static str)| Heading {
             title: (*title).into(),
@@ -227,8 +214,20 @@ mod tests {
             ("appendix A", &[5]),
             ("cost", &[2]),
             ("3", &[]),
+            ("Section 2.1: Scope", &[3]),
+            ("- 2.1 Scope · p. 4 (printed 2)", &[3]),
+            ("a short guide", &[6]),
+            ("1.2 Linear models", &[]),
+            ("linear", &[7]),
+            ("Art", &[]),
+            ("глава 7", &[9]),
+            ("7", &[9]),
+            ("第8章", &[10]),
+            ("网络", &[10]),
+            ("Chapter 5 Arrays", &[11]),
+            ("Exhibit 1", &[]),
         ] {
-            assert_eq!(outline.matching(query, true), found, "{query}");
+            assert_eq!(outline.matching(&Wanted::new(query), true), found, "{query}");
         }
     }
 }

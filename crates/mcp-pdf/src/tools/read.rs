@@ -5,17 +5,16 @@ use std::time::{Duration, Instant};
 
 use super::arguments::{Format, ReadArgs};
 use super::cursor::{Cursor, Seal};
-use super::outline::{Outline, Section};
-use super::selection::Pages;
-use super::{Reader, Reply, budget, given};
+use super::plan::{Batch, Plan};
+use super::{Reader, Reply, budget, given, notes};
 use crate::call::Call;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::info::TRUNCATED;
-use crate::page::{Block, Body, Mark, Need, Origin, Page, PageNumber};
+use crate::page::{Block, Body, Mark, Origin, Page, PageNumber};
 use crate::render::{self, END};
 use crate::settings::Audience;
-use crate::store::{Document, Ocr};
+use crate::store::Document;
 use crate::wording;
 
 /// A guess at a page's tokens, until some have been read.
@@ -28,13 +27,6 @@ const PICTURE_BYTES: usize = 165_000;
 const MOST_PICTURES: usize = 3;
 const PICTURE_TOKENS: usize = 1600;
 const PICTURE_TIME: Duration = Duration::from_secs(2);
-
-/// What is to be read.
-struct Plan {
-    numbers: Vec<PageNumber>,
-    from: Option<Section>,
-    until: Option<Section>,
-}
 
 /// A reply in the making.
 struct Writer<'a> {
@@ -102,51 +94,8 @@ pub(super) fn run(
         reply.text.insert_str(0, &format!("<!-- {TRUNCATED} -->\n"));
         reply.incomplete = true;
     }
-    reply.text.truncate(reply.text.trim_end().len() + 1);
+    reply.text.truncate(reply.text.trim_end_matches('\n').len() + 1);
     Ok(reply)
-}
-
-impl Plan {
-    fn new(document: &Document, args: &ReadArgs, call: &Call) -> Result<Self> {
-        let chosen = Pages::of(&args.pages, document, call)?;
-        let mut plan =
-            Self { numbers: chosen.unwrap_or_else(|| document.numbers()), from: None, until: None };
-        let Some(query) = given(&args.section) else { return Ok(plan) };
-        let (outline, index) = Outline::find(document, query, call)?;
-        let (from, until) = (&outline.0[index], outline.next_after(index));
-        let mut end = until.and_then(|section| section.page);
-        if let (Some(until), Some(last)) = (until, end.filter(|_| end != from.page)) {
-            let page = document
-                .pages(&[last], Ocr::Skip, call)?
-                .pop()
-                .flatten()
-                .ok_or(Error::OutOfTime)?;
-            if page.blocks[..until.block(&page)]
-                .iter()
-                .all(|block| matches!(block.body, Body::Running(_)))
-            {
-                end = Some(PageNumber::from_index(last.index() - 1));
-            }
-        }
-        plan.numbers
-            .retain(|&number| Some(number) >= from.page && end.is_none_or(|end| number <= end));
-        if plan.numbers.is_empty() {
-            return Err(Error::Argument(
-                "That section is not on those pages. Give `section` or `pages` alone.".into(),
-            ));
-        }
-        Ok(Self { from: Some(from.clone()), until: until.cloned(), ..plan })
-    }
-
-    /// The blocks of a page that are to be read.
-    fn blocks<'a>(&self, number: PageNumber, page: &'a Page) -> &'a [Block] {
-        let on_page = |section: &Option<Section>| {
-            section.as_ref().filter(|s| s.page == Some(number)).map(|s| s.block(page))
-        };
-        let start = on_page(&self.from).unwrap_or(0);
-        &page.blocks
-            [start..on_page(&self.until).filter(|&end| end > start).unwrap_or(page.blocks.len())]
-    }
 }
 
 impl Writer<'_> {
@@ -157,47 +106,16 @@ impl Writer<'_> {
         while at.place < numbers.len() {
             let typical = self.used.checked_div(at.place - first).unwrap_or(USUAL_PAGE).max(1);
             let size = (self.room() / typical).min(LARGEST_BATCH) + 1;
-            let batch = &numbers[at.place..numbers.len().min(at.place + size)];
-            // Each page's forerunner tells whether a table goes on from it.
-            let mut wanted: Vec<_> = batch
-                .iter()
-                .flat_map(|n| [n.index().saturating_sub(1), n.index()])
-                .map(PageNumber::from_index)
-                .collect();
-            wanted.sort_unstable();
-            wanted.dedup();
-            let plain = document.pages(&wanted, Ocr::Skip, &call.quiet())?;
-            let plain = |index: usize| {
-                plain[wanted.binary_search(&PageNumber::from_index(index)).ok()?].as_ref()
-            };
-            let mut recognised = Vec::new();
-            for (place, &number) in batch.iter().enumerate() {
-                let Some(mut page) = plain(number.index()) else { return Ok(()) };
-                if matches!(page.origin, Origin::Unread(..)) {
-                    if !recognised.iter().any(|(done, _)| *done == number) {
-                        // OCR is slow, so only as many pages are begun as can be done at once.
-                        let ahead = &batch[place..if whole {
-                            batch.len()
-                        } else {
-                            batch.len().min(place + call.lanes)
-                        }];
-                        recognised = ahead
-                            .iter()
-                            .copied()
-                            .zip(document.pages(ahead, Ocr::Run, &call.quiet())?)
-                            .collect();
-                    }
-                    page = recognised
-                        .iter()
-                        .find(|(done, _)| *done == number)
-                        .and_then(|(_, page)| page.as_ref())
-                        .unwrap_or(page);
-                }
-                let before = number
-                    .index()
-                    .checked_sub(1)
-                    .and_then(plain)
-                    .map_or(&[][..], |page| &page.blocks);
+            let end = numbers.len().min(at.place + size);
+            let mut batch = Batch::new(document, &numbers[at.place..end], &call.quiet())?;
+            while at.place < end {
+                let (number, ahead) = (numbers[at.place], &numbers[at.place..end]);
+                // OCR is slow, so a reply begins only as many pages as can be done at once.
+                let ahead =
+                    if whole { ahead } else { &ahead[..ahead.len().min(call.lanes.max(1))] };
+                let Some((page, before)) = batch.first(ahead, &call.quiet())? else {
+                    return Ok(());
+                };
                 if !self.page(number, page, before, at, call)? {
                     return Ok(());
                 }
@@ -242,7 +160,13 @@ impl Writer<'_> {
         if at.offset == 0 && self.format == Format::Markdown {
             head += &self.running_heads(number, page);
         }
-        let notes = self.notes(page, rest.is_empty(), late);
+        let mut notes = notes::origin(page, rest.is_empty(), late, self.reader);
+        if at.offset == 0 {
+            let own = if number.index() == 0 { &self.document.info().attachments[..] } else { &[] };
+            notes += &notes::attachments(own.iter().chain(&page.attachments).collect());
+        } else if self.format == Format::Markdown {
+            notes += notes::continuation(&body[..body.len() - rest.len()]);
+        }
         let extra = budget::tokens(&head)
             + budget::tokens(&notes)
             + if wants_picture { PICTURE_TOKENS } else { 0 };
@@ -307,34 +231,6 @@ impl Writer<'_> {
             }
         }
         if lines.is_empty() { lines } else { lines + "\n" }
-    }
-
-    /// What a reader must know about a page beyond its text.
-    fn notes(&self, page: &Page, empty: bool, late: bool) -> String {
-        let origin = match &page.origin {
-            Origin::Text if empty => "no text here, apart from any running head".into(),
-            Origin::Blank => "blank page: it has no text".into(),
-            Origin::FormData => "an XFA form, which only Adobe's readers can draw: these are its filled values, as stored, so some may be codes".into(),
-            Origin::Ocr { .. } if page.blocks.iter().all(|block| block.body.texts().next().is_none()) => "no text: OCR found none in the page's picture".into(),
-            Origin::Ocr { doubtful: true, .. } => "OCR was unsure of this page, so check its picture; Tesseract may lack its language".into(),
-            Origin::Failed(why) => format!("this page could not be read: {why}"),
-            Origin::Unread(need, why) => {
-                let need = match need {
-                    Need::NoText => "no text: the page is a scan or a picture",
-                    Need::Stamped => "the page is a scan, and its only text is stamped on it",
-                    Need::Rubbish => "the page's text decodes to rubbish",
-                };
-                let late = late.then(|| "OCR did not finish in time; read this page alone to try again".into());
-                format!("{need}. It needs OCR, but {}", why.clone().or(late).unwrap_or_else(|| self.reader.lack_of_ocr().into()))
-            }
-            Origin::Text | Origin::Ocr { .. } => String::new(),
-        };
-        let clipped = if page.clipped { "text outside the visible page is left out" } else { "" };
-        [&*origin, clipped]
-            .iter()
-            .filter(|note| !note.is_empty())
-            .map(|note| format!("<!-- {note} -->\n"))
-            .collect()
     }
 
     fn attach(&mut self, number: PageNumber, call: &Call) {

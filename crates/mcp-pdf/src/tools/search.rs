@@ -21,6 +21,8 @@ const USUAL_RESULTS: usize = 20;
 const MOST_RESULTS: usize = 400;
 /// The bytes of `search_text`; a page of prose has fewer.
 const LONGEST_QUERY: usize = 8000;
+/// What people put around a phrase, and Markdown around a word.
+const WRAPPING: [char; 10] = ['"', '\'', '“', '”', '‘', '’', '«', '»', '*', '`'];
 
 /// What to look for.
 pub(super) enum Query {
@@ -41,6 +43,8 @@ pub(super) struct Tally {
     pub pages: usize,
     pub gaps: Vec<(PageNumber, Gap)>,
     pub truncated: bool,
+    /// How many embedded files were passed over.
+    pub attachments: usize,
     pub total: usize,
     pub pages_hit: usize,
     /// The first of its matches.
@@ -62,10 +66,7 @@ pub(super) fn run(
         )));
     }
     let (mode, cased) = (args.mode.unwrap_or_default(), args.case_sensitive.unwrap_or(false));
-    let pattern = match mode {
-        Mode::Regex => Pattern::regex(&args.search_text, cased)?,
-        _ => Pattern::phrase(&args.search_text, cased)?,
-    };
+    let mut queries = Query::all(&args.search_text, mode, cased)?.into_iter();
     let seal = Seal::of(&(&args.search_text, cased, mode, args.pages.clone().unwrap_or_default()));
     let cursor = given(&args.cursor).map(|text| Cursor::parse(text, seal)).transpose()?;
     let scope = match location {
@@ -90,16 +91,15 @@ pub(super) fn run(
             start.saturating_add(asked.map_or(usual, |n| n as usize))
         }
     };
-    let ranked = || Query::Ranked(Terms::new(&args.search_text));
-    let mut query = if mode == Mode::Ranked { ranked() } else { Query::Pattern(pattern) };
-    let mut tallies = scope.look(reader, &query, args, end(usize::MAX), call)?;
-    let fell_back = mode == Mode::Auto
-        && !call.is_over()
-        && tallies.iter().flatten().all(|tally| tally.total == 0);
-    if fell_back {
-        query = ranked();
-        tallies = scope.look(reader, &query, args, 0, call)?;
-    }
+    let (query, tallies) = loop {
+        let query = queries.next().ok_or(Error::OutOfTime)?;
+        let tallies = scope.look(reader, &query, args, end(usize::MAX), call)?;
+        let found = tallies.iter().flatten().any(|tally| tally.total > 0);
+        if found || call.is_over() || queries.len() == 0 {
+            break (query, tallies);
+        }
+    };
+    let fell_back = mode == Mode::Auto && matches!(query, Query::Ranked(_));
     let (hits, total) = match query {
         Query::Pattern(_) => in_turns(&tallies, end(usize::MAX)),
         Query::Ranked(_) => by_rank(&tallies, end(USUAL_RESULTS)),
@@ -129,6 +129,23 @@ pub(super) fn run(
     report.write(hits.get(start..).unwrap_or_default(), call, |place| {
         Ok(Cursor { place, offset: 0, query: seal, content: scope.content()?, result })
     })
+}
+
+impl Query {
+    /// What to look for, each only if those before it found nothing.
+    fn all(text: &str, mode: Mode, cased: bool) -> Result<Vec<Self>> {
+        if mode == Mode::Regex {
+            return Ok(vec![Self::Pattern(Pattern::regex(text, cased)?)]);
+        }
+        let (phrase, ranked) = (Pattern::phrase(text, cased)?, Self::Ranked(Terms::new(text)));
+        if mode == Mode::Ranked {
+            return Ok(vec![ranked]);
+        }
+        let bare = text.trim().trim_matches(WRAPPING);
+        let bare = (bare != text.trim()).then(|| Pattern::phrase(bare, cased).ok()).flatten();
+        let phrases = [phrase].into_iter().chain(bare).map(Self::Pattern);
+        Ok(phrases.chain((mode == Mode::Auto).then_some(ranked)).collect())
+    }
 }
 
 impl Scope<'_> {
@@ -176,18 +193,18 @@ fn tally(
         Pages::of(&args.pages, document, call)?.filter(|only| only.len() < document.summary.pages);
     let index = |folding| document.index(folding, only.as_deref(), ocr, call);
     let mut bytes = index(Folding::Loose)?;
-    if let Query::Pattern(pattern) = query {
-        // What the stored text lacks in any letter case needs no closer look.
-        let may_hold = || Ok(Pattern::phrase(&args.search_text, false)?.is_in(&decode(&bytes)?));
-        if pattern.folding == Folding::Lines || pattern.folding == Folding::Cased && may_hold()? {
-            bytes = index(pattern.folding)?;
-        }
+    if let Query::Pattern(pattern) = query
+        && pattern.needs_more_than(&decode(&bytes)?)
+    {
+        bytes = index(pattern.folding)?;
     }
     let index: Index = decode(&bytes)?;
     let ((hits, total, pages_hit), candidates) = match query {
         Query::Pattern(pattern) => (pattern.search(&index, most, call)?, Candidates::default()),
         Query::Ranked(terms) => (Default::default(), Candidates::new(&index, terms)),
     };
+    let attachments =
+        index.attachments + if only.is_none() { document.summary.attachments } else { 0 };
     let (source, pages, gaps) = (
         document.source().clone(),
         only.map_or(document.summary.pages, |only| only.len()),
@@ -198,6 +215,7 @@ fn tally(
         pages,
         gaps,
         truncated: document.summary.truncated,
+        attachments,
         total,
         pages_hit,
         hits,

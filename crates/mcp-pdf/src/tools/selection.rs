@@ -17,6 +17,8 @@ use crate::store::{Document, Ocr};
 use crate::{decode, wording};
 
 const LABEL: &str = "label:";
+/// What may stand before a number, as it does in replies.
+const PAGE_WORDS: [&str; 4] = ["pages", "page", "pp.", "p."];
 const DASHES: [char; 5] = ['-', '–', '—', '‑', '−'];
 /// More parts than this are no list that anybody wrote.
 const MOST_PARTS: usize = 10_000;
@@ -50,7 +52,10 @@ impl FromStr for Pages {
             labelled |= prefixed;
             match labelled {
                 true => Ok(Part::Label(
-                    part[if prefixed { LABEL.len() } else { 0 }..].trim().to_owned(),
+                    part[if prefixed { LABEL.len() } else { 0 }..]
+                        .replace(LABEL, "")
+                        .trim()
+                        .to_owned(),
                 )),
                 false => range(part),
             }
@@ -82,6 +87,8 @@ fn range(part: &str) -> Result<Part, String> {
         }),
     }
     };
+    let lower = part.to_lowercase();
+    let part = PAGE_WORDS.iter().find_map(|word| lower.strip_prefix(word)).unwrap_or(&lower).trim();
     let (first, last) = part.split_once(DASHES).or(part.split_once("..")).unwrap_or((part, part));
     if first.is_empty() || part == "end" {
         return Err(format!("{quoted:?} has no first page; write \"1-5\" or \"12-\""));
@@ -183,10 +190,13 @@ fn printed_range(text: &str, labels: &[String]) -> Result<(usize, usize)> {
     };
     let whole = find(text, 0).map(|index| (index, index));
     whole.or_else(|| text.match_indices(DASHES).take(8).find_map(split)).ok_or_else(|| {
+        let mut known = labels.iter().filter(|label| !label.is_empty());
+        let [text, first, last] =
+            [Some(text), known.next().map(String::as_str), known.next_back().map(String::as_str)]
+                .map(|label| wording::name(label.unwrap_or("none"), 40));
         Error::Argument(format!(
-            "No page has the printed number {}. get_pdf_info lists them; without `label:`, pages \
-             are counted from 1 to {}.",
-            wording::name(text, 40),
+            "No page has the printed number {text}; the first is {first} and the last {last}. \
+             Without `label:`, pages are counted from 1 to {}.",
             labels.len()
         ))
     })
@@ -261,11 +271,16 @@ mod tests {
     #[test]
     fn pages_are_taken_however_they_are_written() {
         let expected = Pages(vec![Part::Range(1, 1), Part::Range(3, 5)]);
-        for written in
-            [json!("1,3-5"), json!(" 1 ; 3 – 5, "), json!([1, "3-5"]), json!("[1.0, 3..5]")]
-        {
+        for written in [
+            json!("1,3-5"),
+            json!(" 1 ; 3 – 5, "),
+            json!([1, "3-5"]),
+            json!("[1.0, 3..5]"),
+            json!("Page 1, pp. 3-5"),
+        ] {
             assert_eq!(from_value::<Pages>(written).unwrap(), expected);
         }
+        assert_eq!("label:5-label:7".parse(), Ok(Pages(vec![Part::Label("5-7".into())])));
         assert_eq!("12-".parse(), Ok(Pages(vec![Part::Range(12, usize::MAX)])));
     }
 

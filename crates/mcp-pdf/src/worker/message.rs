@@ -24,7 +24,7 @@ pub(super) const BUSY_MACHINE: u32 = 2;
 /// Far more than any page's text or picture.
 const LARGEST_FRAME: u32 = 256 << 20;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Request {
     pub target: Target,
     pub job: Job,
@@ -41,7 +41,7 @@ pub(crate) struct Target {
     pub password: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Job {
     /// Nothing but loading PDFium.
     Check,
@@ -51,14 +51,14 @@ pub(crate) enum Job {
     View(ViewJob),
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PageJob {
     pub number: PageNumber,
     /// Those that lead to the page.
     pub bookmarks: Vec<Bookmark>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ViewJob {
     pub page: PageJob,
     /// In fractions of the page.

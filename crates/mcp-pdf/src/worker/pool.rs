@@ -1,13 +1,14 @@
 //! At most one worker a core, started on demand, lent in order of arrival, and ended when idle.
+//!
+//! As many again may be kept waiting for Tesseract, on pages that took longer than their calls.
 
 use std::collections::BTreeSet;
-
 use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::message::{Reply, Request};
-use super::process::{Process, TICK};
+use super::process::{OCR_TIME, Process, TICK};
 use crate::call::{Call, cores};
 use crate::error::{Error, Fault};
 use crate::lock;
@@ -59,18 +60,19 @@ impl Pool {
         call: &Call,
         hear: &mut dyn FnMut(Reply),
     ) -> Result<(), Stop> {
-        let file = request.target.source.identity;
-        let mut loan = self.borrow(file, call).map_err(Stop::Failed)?;
+        let mut loan = self.borrow(request, call).map_err(Stop::Failed)?;
         let mut process = match loan.process.take().filter(|_| !fresh) {
             Some(process) => process,
             None => Process::start(&self.settings).map_err(Stop::Failed)?,
         };
-        let result = process.run(request, call, hear)?;
-        loan.process = Some(process);
-        result.map_err(Stop::Failed)
+        let result = process.run(request, call, hear);
+        if result.is_ok() || process.unfinished.is_some() {
+            loan.process = Some(process);
+        }
+        result?.map_err(Stop::Failed)
     }
 
-    fn borrow(&self, file: Identity, call: &Call) -> Result<Loan<'_>, Error> {
+    fn borrow(&self, request: &Request, call: &Call) -> Result<Loan<'_>, Error> {
         // Background work leaves a worker free, so that a read never waits for it.
         let most = if call.background { (cores() - 1).max(1) } else { cores() };
         let mut state = lock(&self.state);
@@ -88,8 +90,15 @@ impl Pool {
             return Err(Error::OutOfTime);
         }
         state.busy += 1;
-        let ready = state.idle.iter().rposition(|idle| idle.file == file);
-        let chosen = ready.or((!state.idle.is_empty()).then_some(0));
+        let file = request.target.source.identity;
+        let fitness = |idle: &Idle| match &idle.process.unfinished {
+            Some(unfinished) => (unfinished == request).then_some(2),
+            None => Some(u8::from(idle.file == file)),
+        };
+        let fit = state.idle.iter().enumerate().filter_map(|(at, idle)| Some((fitness(idle)?, at)));
+        // Of those with the file open the latest, and of the others the longest idle.
+        let chosen = fit.max_by_key(|&(fit, at)| (fit, if fit > 0 { at } else { usize::MAX - at }));
+        let chosen = chosen.map(|(_, at)| at);
         Ok(Loan { pool: self, process: chosen.map(|index| state.idle.remove(index).process), file })
     }
 }
@@ -106,6 +115,9 @@ impl Drop for Loan<'_> {
         let mut state = lock(&self.pool.state);
         state.busy -= 1;
         if let Some(process) = self.process.take() {
+            if state.idle.len() + state.busy >= 2 * cores() {
+                state.idle.remove(0);
+            }
             state.idle.push(Idle { process, since: Instant::now(), file: self.file });
             if !std::mem::replace(&mut state.reaping, true) {
                 let (state, idle_time) =
@@ -123,7 +135,10 @@ fn reap(state: &Weak<Mutex<State>>, idle_time: Duration) {
         thread::sleep(idle_time / 4);
         let Some(state) = state.upgrade() else { return };
         let mut state = lock(&state);
-        state.idle.retain(|idle| idle.since.elapsed() < idle_time);
+        state.idle.retain(|idle| {
+            idle.since.elapsed()
+                < if idle.process.unfinished.is_some() { OCR_TIME } else { idle_time }
+        });
         if state.idle.is_empty() {
             state.reaping = false;
             return;

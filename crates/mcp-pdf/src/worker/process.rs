@@ -21,11 +21,13 @@ pub(super) const TICK: Duration = Duration::from_millis(20);
 /// How long past its own deadline a worker is silent before it counts as stopped from outside.
 const GRACE: Duration = Duration::from_secs(1);
 /// The densest newspaper page takes Tesseract about a minute.
-const OCR_TIME: Duration = Duration::from_secs(300);
+pub(super) const OCR_TIME: Duration = Duration::from_secs(300);
 
 pub(super) struct Process {
     child: Child,
     replies: Receiver<Reply>,
+    /// The job that Tesseract is at work on, which a call has left for its repetition to take up.
+    pub unfinished: Option<Request>,
 }
 
 impl Process {
@@ -58,38 +60,40 @@ impl Process {
         if let Some(output) = child.stdout.take() {
             thread::spawn(move || listen(BufReader::with_capacity(1 << 16, output), &sender));
         }
-        Ok(Self { child, replies })
+        Ok(Self { child, replies, unfinished: None })
     }
 
-    /// Has the worker do a job. It can take another only after `Ok`.
+    /// Has the worker do a job, or go on with its unfinished one. It can take another only after `Ok`.
     pub fn run(
         &mut self,
         request: &Request,
         call: &Call,
         hear: &mut dyn FnMut(Reply),
     ) -> Result<Result<()>, Stop> {
-        if let Some(input) = &mut self.child.stdin {
+        let mut recognising = self.unfinished.take().is_some();
+        if let Some(input) = self.child.stdin.as_mut().filter(|_| !recognising) {
             // A worker that is gone is noticed below, where its output ends.
             let _ = message::send(input, request);
         }
-        let patience = request.page_time * BUSY_MACHINE + GRACE;
-        let (mut page, mut deadline) = (None, Instant::now() + patience);
+        let (mut page, mut heard) = (None, Instant::now());
         loop {
+            let patience =
+                if recognising { OCR_TIME } else { request.page_time * BUSY_MACHINE + GRACE };
             match self.replies.recv_timeout(TICK) {
                 Ok(Reply::Done(Err(error @ Error::Setup(_)))) => return Err(Stop::Failed(error)),
                 Ok(Reply::Done(result)) => return Ok(result),
-                Ok(Reply::Recognising) => deadline = Instant::now() + OCR_TIME,
                 Ok(reply) => {
                     if let Reply::Starting(number) = reply {
                         page = Some(number);
                     }
-                    deadline = Instant::now() + patience;
+                    (recognising, heard) = (matches!(reply, Reply::Recognising), Instant::now());
                     hear(reply);
                 }
-                Err(RecvTimeoutError::Timeout) if Instant::now() < deadline => {}
+                Err(RecvTimeoutError::Timeout) if heard.elapsed() < patience => {}
                 Err(_) => return Err(Stop::Died(self.end(), page)),
             }
             if call.is_over() {
+                self.unfinished = (recognising && !(call.cancelled)()).then(|| request.clone());
                 return Err(Stop::Failed(Error::OutOfTime));
             }
         }
