@@ -11,6 +11,14 @@ use crate::geometry::Rect;
 const TILES: usize = 96;
 /// Anything with a shorter side, in points, is an icon or an ornament.
 const SMALLEST: f32 = 36.0;
+/// A formula that is drawn as a picture is at least this many points high.
+const LOWEST: f32 = 8.0;
+/// One that is drawn as outlines has at least so many.
+const FEWEST_OUTLINES: usize = 3;
+/// Neighbours are two figures if one box around both would be this much more covered by text.
+const STRAY_TEXT: f32 = 0.03;
+/// A figure's shadow may reach this many points into the next.
+const SHADOW: f32 = 12.0;
 /// An area with more of it under text than this is the text's backdrop.
 const MOST_TEXT: f32 = 0.18;
 /// The shapes of a drawing spread over at least this share of it.
@@ -38,12 +46,17 @@ pub fn find(words: &[Word], graphics: &Graphics, tables: &[Grid], page: Rect) ->
     let text = Tiles::text(page, words);
     let images = graphics.images.iter().filter(|area| is_bare(area, &text));
     let images: Vec<_> = images.map(|&area| (area, Mark::Image)).collect();
-    let mut figures: Vec<Rect> = groups(page, &images).into_iter().map(|it| it.area).collect();
-    let drawn = drawn(graphics, tables, &text).filter(|group| group.depicts(&text));
-    figures.extend(drawn.take(MOST_FIGURES).map(|group| labelled(group.area, words)));
+    let mut figures: Vec<Rect> = groups(&images, &text).into_iter().map(|it| it.area).collect();
+    let (drawn, frames): (Vec<_>, Vec<_>) =
+        drawn(graphics, tables, &text).partition(|group| group.depicts(&text));
+    let framed = |area: Rect| {
+        frames.iter().map(|it| it.area).find(|frame| frame.union(&area) == *frame).unwrap_or(area)
+    };
+    figures.extend(drawn.iter().take(MOST_FIGURES).map(|it| labelled(framed(it.area), words)));
     let letterhead =
         |it: &Rect| it.bottom < MARGIN * page.bottom || it.top > (1.0 - MARGIN) * page.bottom;
-    figures.retain(|figure| is_large(figure) && !letterhead(figure));
+    let tabled = |it: &Rect| tables.iter().any(|table| table.area.touches(it));
+    figures.retain(|it| !letterhead(it) && (is_large(it) || is_display(it, &text) && !tabled(it)));
     merged(figures).into_iter().filter_map(|figure| figure.within(&page)).collect()
 }
 
@@ -53,9 +66,8 @@ pub fn charts(words: &[Word], graphics: &Graphics, page: Rect) -> Vec<Rect> {
         return Vec::new();
     }
     let text = Tiles::text(page, words);
-    let charts =
-        drawn(graphics, &[], &text).filter(|group| group.is_chart(&text)).take(MOST_FIGURES);
-    charts.map(|chart| chart.area.grown(2.0 * LABEL_REACH)).collect()
+    let charts = drawn(graphics, &[], &text).filter(|it| is_large(&it.area) && it.is_chart(&text));
+    charts.take(MOST_FIGURES).map(|chart| chart.area.grown(2.0 * LABEL_REACH)).collect()
 }
 
 fn may_draw(graphics: &Graphics) -> bool {
@@ -66,13 +78,19 @@ fn is_large(area: &Rect) -> bool {
     area.width().min(area.height()) >= SMALLEST
 }
 
+/// Whether an area takes the place of a line of text, as the picture of a formula does.
+fn is_display(area: &Rect, text: &Tiles) -> bool {
+    let line = Rect { left: area.left - SMALLEST, right: area.right + SMALLEST, ..*area };
+    area.width() >= SMALLEST && area.height() >= LOWEST && text.sum(&line) == 0.0
+}
+
 /// Whether an area has too little text on it to be that text's backdrop.
 fn is_bare(area: &Rect, text: &Tiles) -> bool {
     let background = area.area() > BACKGROUND * text.page.area();
     text.sum(area) <= if background { 0.0 } else { MOST_TEXT * area.area() }
 }
 
-/// The large groups of lines and shapes, outside `tables`, that have little text on them.
+/// The groups of lines and shapes, outside `tables`, that have little text on them.
 fn drawn(graphics: &Graphics, tables: &[Grid], text: &Tiles) -> impl Iterator<Item = Group> {
     let page = text.page;
     let tabled = Tiles::covered(page, tables.iter().map(|table| table.area));
@@ -87,8 +105,10 @@ fn drawn(graphics: &Graphics, tables: &[Grid], text: &Tiles) -> impl Iterator<It
         };
         !decorates && tabled.at(area.centre()) == 0.0 && (!is_large(area) || is_bare(area, text))
     };
-    let groups = groups(page, &marks.filter(counts).collect::<Vec<_>>()).into_iter();
-    groups.filter(|group| is_large(&group.area) && is_bare(&group.area, text))
+    let groups = groups(&marks.filter(counts).collect::<Vec<_>>(), text).into_iter();
+    groups.filter(|Group { area, .. }| {
+        (is_large(area) || is_display(area, text)) && is_bare(area, text)
+    })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -110,9 +130,40 @@ impl Group {
         self.marks.iter().filter(move |(_, mark)| *mark == kind).map(|(area, _)| *area)
     }
 
+    /// Parts with the marks beyond a clear gap, if they only share a box by taking text into it,
+    /// as figures of unlike height in neighbouring columns do.
+    fn part(&mut self, text: &Tiles) -> Option<Self> {
+        let all = text.sum(&self.area);
+        let most = all - STRAY_TEXT * self.area.area();
+        if most < 0.0 || !is_large(&self.area) {
+            return None;
+        }
+        let ways: [fn(&Rect) -> Rect; 2] = [|it| *it, Rect::transposed];
+        ways.into_iter().find_map(|turned| {
+            self.marks.sort_by(|a, b| turned(&a.0).left.total_cmp(&turned(&b.0).left));
+            let areas = self.marks.iter().map(|mark| mark.0);
+            let (before, mut after) = (unions(areas.clone()), unions(areas.rev()));
+            after.reverse();
+            let at = (1..self.marks.len()).find(|&at| {
+                let (near, far) = (&before[at - 1], &after[at]);
+                turned(near).right <= turned(far).left + SHADOW
+                    && is_large(near)
+                    && is_large(far)
+                    && text.sum(near) + text.sum(far) < most
+            })?;
+            let (near, edge) = (turned(&before[at - 1]), turned(&after[at]).left);
+            let right = if near.right > edge { edge - SHADOW } else { near.right };
+            self.area = turned(&Rect { right, ..near });
+            Some(Self { area: after[at], marks: self.marks.split_off(at) })
+        })
+    }
+
     /// Whether it shows something, and is not the boxes of a form or a frame for text.
     fn depicts(&self, text: &Tiles) -> bool {
         let area = self.area;
+        if !is_large(&area) {
+            return self.of(Mark::Drawing).count() >= FEWEST_OUTLINES;
+        }
         let rounds_corner = |it: &Rect| {
             let flush = |a: f32, b: f32| a.abs().min(b.abs()) < 2.0;
             !is_large(it)
@@ -160,13 +211,29 @@ impl Group {
     }
 }
 
+/// The box around the first area, around the first two, and so on.
+fn unions(areas: impl Iterator<Item = Rect>) -> Vec<Rect> {
+    let grow =
+        |all: &mut Option<Rect>, area: Rect| Some(*all.insert(all.unwrap_or(area).union(&area)));
+    areas.scan(None, grow).collect()
+}
+
 /// A drawing's area with the words that reach into it and the figures along its axes.
 fn labelled(area: Rect, words: &[Word]) -> Rect {
-    let labels = words.iter().filter(|word| {
-        let reach = if word.text.contains(char::is_alphabetic) { 0.0 } else { LABEL_REACH };
-        word.area.touches(&area.grown(reach))
-    });
-    labels.fold(area, |area, word| area.union(&word.area))
+    let lettered = |word: &Word| word.text.contains(char::is_alphabetic);
+    let is_label = |&(at, word): &(usize, &Word)| {
+        // The number of a caption, or one in a sentence, follows a word.
+        let follows = |before: &Word| {
+            lettered(before)
+                && before.area.grown(word.size).touches(&word.area)
+                && before.area.right <= word.area.left
+        };
+        word.area.touches(&area)
+            || word.area.touches(&area.grown(LABEL_REACH))
+                && !lettered(word)
+                && !words[..at].last().is_some_and(follows)
+    };
+    words.iter().enumerate().filter(is_label).fold(area, |area, (_, word)| area.union(&word.area))
 }
 
 /// The largest figures, with those that overlap made one.
@@ -184,11 +251,11 @@ fn merged(mut figures: Vec<Rect>) -> Vec<Rect> {
 }
 
 /// The marks that lie together, each group with the box around it.
-fn groups(page: Rect, marks: &[(Rect, Mark)]) -> Vec<Group> {
+fn groups(marks: &[(Rect, Mark)], text: &Tiles) -> Vec<Group> {
     if marks.is_empty() {
         return Vec::new();
     }
-    let covered = Tiles::covered(page, marks.iter().map(|mark| mark.0));
+    let covered = Tiles::covered(text.page, marks.iter().map(|mark| mark.0));
     let mut owners = vec![None; covered.values.len()];
     let mut groups: Vec<Group> = Vec::new();
     for &mark in marks {
@@ -206,6 +273,8 @@ fn groups(page: Rect, marks: &[(Rect, Mark)]) -> Vec<Group> {
         groups[owner].area = groups[owner].area.union(&mark.0);
         groups[owner].marks.push(mark);
     }
+    let parted: Vec<Group> = groups.iter_mut().filter_map(|group| group.part(text)).collect();
+    groups.extend(parted);
     groups
 }
 

@@ -8,7 +8,7 @@ pub const MOST_COLUMNS: usize = 150;
 /// No table has more cells than this for each phrase in it.
 const SPARSEST: usize = 30;
 /// So many lines from the top may be the head of a table.
-const HEAD_LINES: usize = 3;
+pub const HEAD_LINES: usize = 3;
 
 /// Where two columns part.
 #[derive(Clone, Copy, Debug)]

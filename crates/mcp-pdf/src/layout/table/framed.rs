@@ -15,6 +15,8 @@ const LABEL_PADDING: f32 = 1.9;
 const ROW_PADDING: f32 = 3.5;
 /// How far beyond its frame a table's further rows and its stub are looked for, in font sizes.
 const FURTHEST: f32 = 80.0;
+/// A line this many times the size of the rows is a heading of the page.
+const TITLE: f32 = 1.3;
 
 /// More lines of running text than this, side by side, are columns of a page and no row.
 const TALLEST_ROW: usize = 12;
@@ -130,7 +132,8 @@ fn is_text(lines: &[Line], divided: usize, area: Rect, edges: &Edges) -> bool {
         |line: &&Line| line.phrases.len() == 1 && line.area.left < fullest.phrases[0].area.right;
     let labels = lines.iter().filter(is_label).count();
     let gaps = lines.windows(2).filter(|pair| pair[0].distance(&pair[1]) > LABEL_PADDING).count();
-    lines.iter().any(|line| line.is_caption() || juts(line))
+    let is_title = |line: &Line| line.phrases.len() == 1 && line.size > TITLE * fullest.size;
+    lines.iter().any(|line| line.is_caption() || juts(line) || is_title(line))
         || lines.windows(2).any(|pair| prose(&pair[0]) && prose(&pair[1]))
         || lines.len() > 1 && lines.iter().filter(|line| prose(line)).count() >= divided.max(1)
         || labels > divided + 2

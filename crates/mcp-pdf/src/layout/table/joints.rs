@@ -182,6 +182,9 @@ impl Joint<'_> {
             _ if reshaped > 0 || under_words > 1 => true,
             _ if flowing == stacked && self.spacing.cased => false,
             None => self.starts_unlabelled(),
+            Some(label) if label.phrase.ends_midway() && first.phrase.starts_midway() => {
+                !self.spacing.cased
+            }
             Some(label) if self.is_apart(label, first) => true,
             Some(_)
                 if self.spacing.padded && self.count(|above, it| self.is_apart(above, it)) == 0 =>

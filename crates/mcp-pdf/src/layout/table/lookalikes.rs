@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::columns::HEAD_LINES;
 use super::draft::{Draft, Evidence, share};
 use super::phrases::{Line, Phrase};
 use super::verdict::Case;
@@ -63,6 +64,32 @@ impl Case<'_> {
         !gridded && (ink < FAINT || untidy) || patchy && self.is_formula()
     }
 
+    /// Whether it is marks on a grid, or labels in boxes that are strewn about and not stacked.
+    pub fn is_scattered(&self) -> bool {
+        let placed = self.ruling.placed;
+        // Shaded heads have short walls too, but all beside the same line.
+        let in_head = |line: &Line| {
+            (0..self.width() - 1)
+                .all(|at| placed.divides[at].walled == 0 || placed.is_walled(at, line.middle))
+        };
+        let strewn = || {
+            self.partial_walls() >= 0.5 && !placed.draft.lines.iter().take(HEAD_LINES).any(in_head)
+        };
+        let filled = self.filled();
+        !self.words().any(|word| word.text.contains(char::is_alphanumeric))
+            || self.figure_columns() == 0
+                && (filled < 0.75 && strewn()
+                    || filled < 0.6 && !self.is_aligned()
+                    || self.spans() >= MOST_SPANS && self.partial_walls() > 0.0)
+    }
+
+    /// In how many ways the cells below its head are merged across.
+    fn spans(&self) -> usize {
+        let body = self.slots.iter().filter(|slot| slot.rows.start >= self.ruling.head);
+        let merged = body.map(|slot| &slot.columns).filter(|columns| columns.len() > 1);
+        merged.map(|columns| (columns.start, columns.end)).collect::<BTreeSet<_>>().len()
+    }
+
     /// The share of its divides that are drawn, but beside few of its lines.
     fn partial_walls(&self) -> f32 {
         let placed = self.ruling.placed;
@@ -71,13 +98,8 @@ impl Case<'_> {
 
     /// Whether it is boxes of all sizes, which make a fine grid that is mostly empty.
     pub fn is_form(&self) -> bool {
-        let body = self
-            .slots
-            .iter()
-            .filter(|it| it.rows.start >= self.ruling.head && it.columns.len() > 1);
-        let spans: BTreeSet<_> = body.map(|slot| (slot.columns.start, slot.columns.end)).collect();
         self.filled() < 0.6
-            && (self.filled() < 0.5 && self.partial_walls() > 0.5 || spans.len() > MOST_SPANS)
+            && (self.filled() < 0.5 && self.partial_walls() > 0.5 || self.spans() > MOST_SPANS)
             && self.figure_columns() * 2 < self.width()
     }
 

@@ -268,6 +268,87 @@ fn an_image_is_a_figure_unless_it_is_an_icon_or_lies_behind_text() {
     assert_eq!(figure::find(&words, &graphics, &[], PAGE), [photo]);
 }
 
+#[test]
+fn the_picture_of_a_formula_is_a_figure_if_it_has_a_line_to_itself() {
+    let words = [word("where", 60.0, 300.0)];
+    let alone = Rect::new(90.0, 200.0, 190.0, 214.0);
+    let images = vec![alone, Rect::new(90.0, 298.0, 190.0, 312.0)];
+    assert_eq!(
+        figure::find(&words, &Graphics { images, ..Graphics::default() }, &[], PAGE),
+        [alone]
+    );
+}
+
+#[test]
+fn neighbouring_figures_stay_apart_if_one_box_would_take_in_prose() {
+    let line = "x".repeat(38);
+    let words = [300.0, 312.0, 324.0].map(|top| word(&line, 100.0, top));
+    let images = vec![Rect::new(302.0, 280.0, 500.0, 500.0), Rect::new(100.0, 380.0, 300.0, 500.0)];
+    let graphics = Graphics { images, ..Graphics::default() };
+    assert_eq!(figure::find(&words, &graphics, &[], PAGE), graphics.images);
+}
+
+#[test]
+fn a_drawing_takes_in_its_frame_but_not_the_number_of_its_caption() {
+    let words = [word("Figure", 100.0, 404.0), word("7.", 135.0, 404.0)];
+    let sides = [
+        [100.0, 200.0, 400.0, 200.0],
+        [100.0, 400.0, 400.0, 400.0],
+        [100.0, 200.0, 100.0, 400.0],
+        [400.0, 200.0, 400.0, 400.0],
+    ];
+    let graphics = Graphics {
+        rules: sides.map(|[left, top, right, bottom]| rule(left, top, right, bottom)).into(),
+        drawings: vec![Rect::new(200.0, 250.0, 300.0, 350.0)],
+        ..Graphics::default()
+    };
+    let frame = Rect::new(100.0, 200.0, 400.0, 400.0).grown(0.25);
+    assert_eq!(figure::find(&words, &graphics, &[], PAGE), [frame]);
+}
+
+#[test]
+fn a_label_that_breaks_off_goes_on_however_loosely_it_is_set() {
+    let sketch = "
+!Stage        Place     Crew
+ Sowing       Leeds     Ann
+ Cutting and  York      Bob
+
+ drying
+ Selling      Hull      Cy
+ Resting      Bath      Di";
+    assert_eq!(read(sketch)[2], "Cutting and drying|York|Bob");
+}
+
+#[test]
+fn marks_on_a_grid_are_no_table() {
+    let sketch = "
+ =============
+ | * | * | * |
+ =============
+ | * | * | * |
+ =============";
+    assert_eq!(read(sketch), [""; 0]);
+    assert_eq!(read(&sketch.replace('*', "7")).len(), 2);
+}
+
+#[test]
+fn a_title_between_the_rule_of_the_page_and_a_table_is_no_row() {
+    let (mut words, graphics) = page(
+        "
+ =====================
+
+
+ Stock        in tons
+ =====================
+ | Port  | In  | Out |
+ =====================
+ | Hull  | 8   | 4   |
+ =====================",
+    );
+    words.push(Word { size: 16.0, ..word("Trade", 80.0, 108.0) });
+    assert!(!rows(&words, &graphics).concat().contains("Trade"));
+}
+
 proptest! {
     #![proptest_config(crate::seeded())]
 

@@ -47,7 +47,7 @@ impl Case<'_> {
                         && !(self.is_code() || self.is_formula())
             }
         };
-        fits && !self.is_chart() && !self.is_diagram()
+        fits && !self.is_chart() && !self.is_diagram() && !self.is_scattered()
     }
 
     /// Whether so many `full` rows are more than chance. Figures and heads count for much; two
