@@ -22,7 +22,8 @@ pub fn name(mut parts: Vec<Part>, judge: &Judge, composer: &Composer) -> Vec<Blo
     let depths: Vec<Option<u8>> = (0..parts.len())
         .map(|at| match &parts[at] {
             Part::Text(own) => {
-                judge.depth(own, [at.wrapping_sub(1), at + 1, at + 2].map(paragraph))
+                let over_inset = matches!(parts.get(at + 1), Some(Part::Inset(_)));
+                judge.depth(own, [at.wrapping_sub(1), at + 1, at + 2].map(paragraph), over_inset)
             }
             Part::Named(_, depth) => Some(*depth),
             Part::Inset(_) => None,

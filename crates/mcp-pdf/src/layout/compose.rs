@@ -100,8 +100,9 @@ impl<'a> Composer<'a> {
                     && (line.raises(before)
                         || markers::marker(before.text) == Some(markers::Marker::Bullet));
                 // The gap before a footnote's mark is room for a leaning letter.
-                let clings =
-                    line.raises(word) && word.area.left - before.area.right < 0.22 * before.size;
+                let clings = line.raises(word)
+                    && !line.raises(before)
+                    && word.area.left - before.area.right < 0.22 * before.size;
                 if word.is_apart_from(before) && !leads && !clings || labels {
                     text.string.push(' ');
                 }

@@ -15,6 +15,8 @@ const LARGE: f32 = 1.13;
 const LARGE_IF_ROUGH: f32 = 1.35;
 /// A heading has this many font sizes more space over it than a line of a paragraph has.
 const SPACE_OVER: f32 = 0.3;
+/// No heading is smaller than this share of the body's size, however it is styled.
+const SMALLEST: f32 = 0.75;
 const DIVISIONS: &[&str] = &[
     "chapter",
     "part",
@@ -42,8 +44,9 @@ pub struct Judge<'a> {
 pub type Neighbours<'a> = [Option<&'a Paragraph<'a>>; 3];
 
 impl Judge<'_> {
-    /// The depth of the heading that `own` is, if it is one.
-    pub fn depth(&self, own: &Paragraph, neighbours: Neighbours) -> Option<u8> {
+    /// The depth of the heading that `own` is, if it is one. A table or a figure comes next if it
+    /// is `over_inset`.
+    pub fn depth(&self, own: &Paragraph, neighbours: Neighbours, over_inset: bool) -> Option<u8> {
         let (first, last) = (own.first(), own.last());
         if own.lines.len() > LONGEST.0
             || own.length() > LONGEST.1
@@ -72,6 +75,7 @@ impl Judge<'_> {
         let scale = last.size() / self.typography.size;
         let stands_out = match scale >= if last.main.written { LARGE_IF_ROUGH } else { LARGE } {
             true => is_large_title(own, neighbours, scale),
+            false if over_inset => self.heads_inset(own, neighbours[0], scale),
             false => self.is_set_apart(own, neighbours, scale),
         };
         // The sample of a long document misses most of its chapters and sections.
@@ -105,6 +109,40 @@ impl Judge<'_> {
             && (-1.0..3.5).contains(&((title.area.top - label.area.bottom) / title.first().size()))
     }
 
+    /// The white over `own`, in sizes of the body; endless at the top of a column.
+    fn space_over(&self, own: &Paragraph, before: Option<&Paragraph>) -> f32 {
+        let gap = before.map(|before| (own.area.top - before.area.bottom) / self.typography.size);
+        gap.filter(|&gap| gap > -1.0).unwrap_or(f32::MAX)
+    }
+
+    /// Whether so much white is more than the lines of a paragraph have between them.
+    fn is_spaced(&self, white: f32) -> bool {
+        white > self.typography.leading - 1.0 + SPACE_OVER
+    }
+
+    /// Whether text of about the body's size, over a table or a figure, is a heading and not a
+    /// part of its caption.
+    fn heads_inset(&self, own: &Paragraph, before: Option<&Paragraph>, scale: f32) -> bool {
+        let line = own.first();
+        let captioned = before.is_some_and(|it| it.first().is_caption() && it.lines.len() == 1);
+        own.lines.iter().all(|line| line.bold)
+            && (!self.typography.face.bold || number(own).is_some())
+            && (scale >= 0.93 || self.is_display(line, scale))
+            && self.is_spaced(self.space_over(own, before))
+            && own.lines.len() <= 2
+            && !(captioned || own.code || is_sentence(own) || is_field(own))
+            && !(line.starts_lowercase() || line.is_parted() || line.first().text.starts_with('('))
+    }
+
+    /// Whether a line differs from the body in weight, font and colour, and so needs no size.
+    fn is_display(&self, line: &Line, scale: f32) -> bool {
+        let (main, body) = (line.main, self.typography);
+        line.bold
+            && scale > SMALLEST
+            && main.face.name != body.face.name
+            && main.colour != body.colour
+    }
+
     /// Whether text of about the body's size is a heading by its style and the space around it.
     fn is_set_apart(
         &self,
@@ -115,12 +153,10 @@ impl Judge<'_> {
         let (line, body) = (own.first(), self.typography);
         let Some(after) = after else { return false };
         let (next, number, words) = (after.first(), number(own), own.words().count());
-        let gap =
-            |upper: &Paragraph, lower: &Paragraph| (lower.area.top - upper.area.bottom) / body.size;
-        let over =
-            before.map(|before| gap(before, own)).filter(|&gap| gap > -1.0).unwrap_or(f32::MAX);
-        let under = gap(own, after);
-        let too_small = scale < 0.8 || scale < 0.93 && line.size() < 0.97 * next.size();
+        let over = self.space_over(own, before);
+        let under = (after.area.top - own.area.bottom) / body.size;
+        let too_small = (scale < 0.8 || scale < 0.93 && line.size() < 0.97 * next.size())
+            && !(self.is_display(line, scale) && line.size() > 0.85 * next.size());
         let reads_on =
             line.starts_lowercase() || is_sentence(own) && (number.is_none() || words > 8);
         if own.code
@@ -128,11 +164,12 @@ impl Judge<'_> {
             || own.length() > 140
             || too_small
             || reads_on
+            || is_field(own)
             || !(-1.0..3.0).contains(&under)
         {
             return false;
         }
-        let spaced = over > body.leading - 1.0 + SPACE_OVER;
+        let spaced = self.is_spaced(over);
         let is_prose = |it: &Paragraph| {
             it.lines.len() > 1 || it.first().marker().is_some() || it.last().ends_sentence()
         };
@@ -226,6 +263,11 @@ fn is_sentence(own: &Paragraph) -> bool {
     own.last().last().text.ends_with(['.', ',', ';', '。'])
 }
 
+/// Whether it is a bold label with a plain value, such as a date.
+fn is_field(own: &Paragraph) -> bool {
+    matches!(own.last().words, [.., label, value] if label.bold && label.text.ends_with(':') && !value.bold)
+}
+
 /// Whether `other` is set and numbered as `own` is, as the entries of a list are.
 fn is_peer(own: &Paragraph, other: Option<&Paragraph>) -> bool {
     other.is_some_and(|other| {
@@ -233,6 +275,7 @@ fn is_peer(own: &Paragraph, other: Option<&Paragraph>) -> bool {
         is_styled_as(line, own.first())
             && (line.bold || line.uniform)
             && number(other) == number(own)
+            && line.marker().is_some() == own.first().marker().is_some()
     })
 }
 

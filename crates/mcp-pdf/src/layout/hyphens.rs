@@ -33,7 +33,6 @@ const COMPOUND_ENDS: &[&str] = &[
     "income",
     "purpose",
     "year",
-    "old",
 ];
 /// Endings that are no words, and so make one word of any start.
 const ENDINGS: &[&str] = &[

@@ -17,6 +17,8 @@ const NARROWEST_GUTTER: f32 = 0.7;
 pub const PROSE: f32 = 9.0;
 /// How far a bullet or a number may stand from its text, in font sizes.
 const MARKER_REACH: f32 = 4.0;
+/// Baselines that differ by this many font sizes were not set as one line.
+const OFF_LEVEL: f32 = 0.15;
 /// How far up and down a gutter is followed, in font sizes, and past how many pieces at most.
 const GUTTER_REACH: (f32, usize) = (6.0, 48);
 
@@ -153,17 +155,32 @@ fn joins(pieces: &[Piece], left: usize, right: usize, left_starts: bool, words: 
         return large < 2.5 * small || in_turn;
     }
     let around = Surroundings::of(pieces, left, right);
+    // The last few words of a paragraph in the next column are no value of a label.
+    let ends_paragraph = || {
+        let before = words[..b.words.start].last().map(|word| word.area);
+        first.text.starts_with(char::is_lowercase)
+            && before.is_some_and(|before| {
+                before.right - b.area.left > PROSE * b.size
+                    && (0.0..1.5 * b.size).contains(&(b.area.top - before.top))
+            })
+    };
     let is_number = b.words.len() == 1 && is_integer(first.text.trim_matches(['(', ')']));
-    if around.prose_left >= 3 && around.prose_right >= 3 && around.aligned >= 2 {
+    let is_caption = |piece: &Piece| matches!(&words[piece.words.clone()], [label, number, ..] if markers::is_caption(label.text, number.text));
+    if around.prose_left >= 3 && around.prose_right >= 3 && around.aligned >= 2
+        || is_caption(b) && is_caption(a)
+    {
         false
     } else if in_turn {
-        gap < 1.5 || large < 1.3 * small || is_number
+        // A caption beside a paragraph is smaller and has a baseline of its own.
+        let level = (last.baseline() - first.baseline()).abs() < OFF_LEVEL * small;
+        gap < 1.5 || is_number || large < if level { 1.3 } else { 1.1 } * small
     } else if large > 1.3 * small {
         false
     } else {
         (gap < 1.2 && around.aligned < 2)
             || (around.prose_right < 2
-                && (last.text.ends_with(':') || is_number && !is_integer(last.text)))
+                && (last.text.ends_with(':') && !ends_paragraph()
+                    || is_number && !is_integer(last.text)))
     }
 }
 

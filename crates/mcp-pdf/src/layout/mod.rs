@@ -83,7 +83,14 @@ pub fn blocks(content: &Content, index: usize, profile: &Profile, hints: &[Hint]
         }
         blocks = merge(blocks, turned);
     }
-    blocks.extend(slanted.and_then(Way::stamp));
+    if let Some(mut slanted) = slanted.filter(|way| !way.words.is_empty()) {
+        let figures = blocks.iter().filter(|block| matches!(block.body, Body::Figure(_)));
+        let labels = figures
+            .filter_map(|figure| slanted.stamp(|word| figure.area.contains(word.area.centre())))
+            .collect();
+        blocks = merge(blocks, labels);
+        blocks.extend(slanted.stamp(|_| true));
+    }
     debug_assert_eq!(audit(content, &blocks), [], "the layout lost or invented characters");
     blocks
 }
@@ -95,12 +102,15 @@ fn merge(main: Vec<Block>, turned: Vec<Block>) -> Vec<Block> {
     let figures: Vec<_> =
         main.iter().enumerate().filter(is_figure).map(|(at, b)| (at, b.area)).collect();
     let place = |block: &Block| match figures.iter().find(|(_, area)| area.touches(&block.area)) {
-        Some((at, _)) => at + 1,
+        Some((at, area)) => {
+            let labels = main.get(at + 1).filter(|next| area.contains(next.area.centre()));
+            at + 1 + usize::from(labels.is_some())
+        }
         None if block.area.bottom <= top => 0,
         None => usize::MAX,
     };
-    let mut all: Vec<(usize, Block)> = (1..).zip(main).collect();
-    all.extend(turned.into_iter().map(|block| (place(&block), block)));
+    let turned: Vec<_> = turned.into_iter().map(|block| (place(&block), block)).collect();
+    let mut all: Vec<(usize, Block)> = (1..).zip(main).chain(turned).collect();
     all.sort_by_key(|(place, _)| *place);
     all.into_iter().map(|(_, block)| block).collect()
 }

@@ -90,7 +90,13 @@ pub fn find<'a>(lines: &[Set<'a>], typography: &Typography) -> Vec<Paragraph<'a>
             true => goes_on_listing(open, &line),
             // A long name or address may fill a line of prose.
             false if listed => {
-                (line.words.len() < 3 || lines.get(at + 1).is_none_or(|next| !next.line.mono))
+                let justified = (line.area.left - open.area.left)
+                    .abs()
+                    .max((line.area.right - open.area.right).abs())
+                    < 0.1 * line.size();
+                (justified
+                    || line.words.len() < 3
+                    || lines.get(at + 1).is_none_or(|next| !next.line.mono))
                     && open.full
                     && !open.last().ends_sentence()
                     && !breaks(open, lines, at, typography)
@@ -280,13 +286,15 @@ fn nearest_pitch(lines: &[Set], at: usize) -> f32 {
     [at - 1, at + 1].into_iter().filter_map(pitch_over).fold(f32::MAX, f32::min)
 }
 
-/// Whether a heading's style ends or starts between two lines.
+/// Whether a heading's style ends or starts between two lines, or each has a bold label.
 fn is_restyled(open: &Paragraph, a: &Line, b: &Line, short: bool) -> bool {
     let differs = |x: &Word, y: &Word| (x.bold, x.colour) != (y.bold, y.colour);
     let heading_ends = (a.bold && open.first().bold || a.uniform && open.lines.len() == 1)
         && differs(a.main, b.first())
         && differs(a.main, b.main);
-    let heading_starts =
-        (b.bold || b.uniform) && differs(a.last(), b.main) && (a.ends_sentence() || short);
-    heading_ends || heading_starts
+    let heading_starts = (b.bold || b.uniform)
+        && differs(a.last(), b.main)
+        && (short || a.ends_sentence() && differs(a.main, b.main));
+    let is_labelled = |line: &Line| line.first().bold && !line.last().bold;
+    heading_ends || heading_starts || is_labelled(a) && is_labelled(b) && open.lines.len() == 1
 }

@@ -14,6 +14,10 @@ const PAIRS: usize = 5;
 /// The body's size is the one that this share of the text does not exceed. It is above a half
 /// because notes, tables and captions are smaller and may outweigh the body.
 const BODY_SHARE: f32 = 0.72;
+/// Fewer bytes than this are a cover, a slide or a form, where it is titles that outweigh the body.
+const SPARSE: usize = 300;
+/// The share for those.
+const SPARSE_BODY_SHARE: f32 = 0.4;
 
 /// What a fixed sample of pages tells about the whole document.
 #[derive(Debug, Default)]
@@ -113,12 +117,13 @@ impl Typography {
         let mut by_size: Vec<(&Line, usize)> = all().map(|line| (line, weigh(line))).collect();
         by_size.sort_by(|a, b| a.0.size().total_cmp(&b.0.size()));
         let weight: usize = by_size.iter().map(|line| line.1).sum();
+        let share = if weight < SPARSE { SPARSE_BODY_SHARE } else { BODY_SHARE };
         let mut below = 0;
         let typical = by_size
             .iter()
             .find(|(_, own)| {
                 below += own;
-                below as f32 >= BODY_SHARE * weight as f32
+                below as f32 >= share * weight as f32
             })?
             .0;
         by_size.retain(|(line, _)| line.is_size_of(typical));

@@ -182,7 +182,8 @@ impl Heads {
                 }
             };
             let before = found.len();
-            found.extend(row.lines.iter().copied().filter(is_head));
+            let is_note = |&at: &usize| lines[at].raises(lines[at].first());
+            found.extend(row.lines.iter().copied().filter(|at| !is_note(at) && is_head(at)));
             if found.len() == before {
                 break;
             }

@@ -1,5 +1,7 @@
 //! The whole layout on pages set by hand, in a font whose letters are half as wide as its size.
 
+mod headings;
+
 use proptest::prelude::*;
 
 use super::*;
@@ -180,16 +182,55 @@ fn a_listing_keeps_its_indentation_and_its_comment_is_no_heading() {
 }
 
 #[test]
-fn headings_come_from_looks_tags_and_bookmarks() {
+fn a_coloured_citation_does_not_end_its_paragraph() {
     let mut page = Page::new();
-    page.put(100.0, 180.0, "2.1 Deltas").face.bold = true;
-    page.lines(100.0, 200.0, &[PROSE, MORE]);
-    page.put(100.0, 240.0, "on banks").tag = Tag { role: Role::Heading(3), element: 1 };
-    page.lines(100.0, 260.0, &[PROSE, MORE, "2.2 Plains and", "their farms", PROSE, MORE]);
-    let hint = Hint { title: "Plains and their farms", depth: 4, top: None };
-    let text = markdown(&page.blocks(&[hint]));
-    let headings: Vec<&str> = text.lines().filter(|line| line.starts_with('#')).collect();
-    assert_eq!(headings, ["## 2.1 Deltas", "### on banks", "#### 2.2 Plains and their farms"]);
+    page.put(100.0, 200.0, "Rivers carry silt from the hills, as shown by");
+    page.put(330.0, 200.0, "Ng al.").colour = [0, 0, 200, 255];
+    page.put(100.0, 212.0, "(2022), and leave it on the fields in the spring.");
+    assert_eq!(page.blocks(&[]).len(), 1);
+}
+
+#[test]
+fn a_caption_beside_a_paragraph_is_not_part_of_its_line() {
+    let mut page = Page::new();
+    page.lines(100.0, 200.0, &[PROSE, MORE]).sized(400.0, 209.0, 8.0, "Figure 2. A delta");
+    assert_eq!(page.markdown(), format!("{PROSE} {MORE}\n\nFigure 2. A delta"));
+}
+
+#[test]
+fn captions_side_by_side_stay_apart() {
+    let mut page = Page::new();
+    page.lines(100.0, 200.0, &["Figure 1. A delta"]).lines(300.0, 200.0, &["Figure 2. A lake"]);
+    assert_eq!(page.markdown(), "Figure 1. A delta\n\nFigure 2. A lake");
+}
+
+#[test]
+fn a_label_takes_no_words_from_the_next_column() {
+    let mut page = Page::new();
+    page.put(50.0, 212.0, "Cite as:");
+    page.lines(300.0, 200.0, &[PROSE, "lakes."]);
+    assert!(page.markdown().contains("plain and lakes."));
+}
+
+#[test]
+fn slanted_labels_follow_their_figure() {
+    let mut page = Page::new();
+    page.0.graphics.images.push(Rect::new(100.0, 200.0, 300.0, 400.0));
+    page.put(150.0, 380.0, "April").slanted = true;
+    page.lines(100.0, 430.0, &[PROSE, MORE]);
+    assert!(page.markdown().ends_with(&format!("April\n\n{PROSE} {MORE}")));
+}
+
+#[test]
+fn a_footnote_that_repeats_is_no_running_head() {
+    let sheet = |index: usize| {
+        let mut page = Page::new();
+        page.lines(100.0, 200.0, &[PROSE, MORE]).sized(100.0, 737.0, 6.0, &index.to_string());
+        page.sized(106.0, 740.0, 8.0, "The same survey.");
+        (index, page.0)
+    };
+    let sample = [1, 2, 3].map(sheet);
+    assert!(markdown(&blocks(&sample[0].1, 1, &Profile::new(&sample), &[])).ends_with("survey."));
 }
 
 #[test]

@@ -38,10 +38,11 @@ impl<'a> Way<'a> {
         self.blocks(None, &[])
     }
 
-    /// All the words as one aside, for text at an angle, which has no lines.
-    pub fn stamp(self) -> Option<Block> {
-        let lines: Vec<Line> = self.words.chunks(1).map(Line::new).collect();
-        (!lines.is_empty()).then(|| of_kind(Body::Aside, &lines, &self.composer(&self.words)))
+    /// Takes out the `chosen` words as one aside, for text at an angle, which has no lines.
+    pub fn stamp(&mut self, chosen: impl Fn(&Word) -> bool) -> Option<Block> {
+        let words: Vec<Word> = self.words.extract_if(.., |word| chosen(word)).collect();
+        let lines: Vec<Line> = words.chunks(1).map(Line::new).collect();
+        (!lines.is_empty()).then(|| of_kind(Body::Aside, &lines, &self.composer(&words)))
     }
 
     /// What writes this way's text. `words` are those that tell how words are spelt.

@@ -1,0 +1,60 @@
+//! Which lines are headings.
+
+use super::*;
+
+#[test]
+fn headings_come_from_looks_tags_and_bookmarks() {
+    let mut page = Page::new();
+    page.put(100.0, 180.0, "2.1 Deltas").face.bold = true;
+    page.lines(100.0, 200.0, &[PROSE, MORE]);
+    page.put(100.0, 240.0, "on banks").tag = Tag { role: Role::Heading(3), element: 1 };
+    page.lines(100.0, 260.0, &[PROSE, MORE, "2.2 Plains and", "their farms", PROSE, MORE]);
+    let hint = Hint { title: "Plains and their farms", depth: 4, top: None };
+    let text = markdown(&page.blocks(&[hint]));
+    let headings: Vec<&str> = text.lines().filter(|line| line.starts_with('#')).collect();
+    assert_eq!(headings, ["## 2.1 Deltas", "### on banks", "#### 2.2 Plains and their farms"]);
+}
+
+#[test]
+fn a_title_is_a_heading_on_a_page_with_little_else() {
+    let mut page = Page::new();
+    page.sized(100.0, 200.0, 30.0, "Rivers of the northern plain");
+    page.lines(100.0, 400.0, &["A survey for the county", "Second edition"]);
+    assert!(page.markdown().starts_with("# Rivers"));
+}
+
+#[test]
+fn a_bold_line_over_a_figure_is_a_heading() {
+    let mut page = Page::new();
+    page.lines(100.0, 200.0, &[PROSE, MORE]).put(100.0, 240.0, "Deltas").face.bold = true;
+    page.0.graphics.images.push(Rect::new(100.0, 250.0, 300.0, 400.0));
+    assert!(page.markdown().contains("# Deltas\n"));
+}
+
+#[test]
+fn a_small_heading_stands_out_by_weight_font_and_colour() {
+    let mut page = Page::new();
+    let run = page.sized(100.0, 180.0, 8.8, "Deltas");
+    (run.face, run.colour) = (Face { bold: true, name: 1, ..Face::default() }, [200, 0, 0, 255]);
+    assert!(page.lines(100.0, 200.0, &[PROSE, MORE]).markdown().starts_with("# Deltas"));
+}
+
+#[test]
+fn bold_labels_with_values_are_a_paragraph_each_and_no_headings() {
+    let mut page = Page::new();
+    for (y, label, value) in
+        [(160.0, "Surveyed by:", "Ada King of Hull"), (172.0, "Date of work:", "1/9/2015")]
+    {
+        page.put(100.0, y, label).face.bold = true;
+        page.put(170.0, y, value);
+    }
+    assert_eq!(page.markdown(), "Surveyed by: Ada King of Hull\n\nDate of work: 1/9/2015");
+}
+
+#[test]
+fn a_heading_is_not_listed_with_the_bold_item_under_it() {
+    let mut page = Page::new();
+    page.lines(100.0, 200.0, &[PROSE, MORE]).put(100.0, 240.0, "Friday").face.bold = true;
+    page.put(110.0, 254.0, "• No school").face.bold = true;
+    assert!(page.markdown().contains("# Friday\n"));
+}
