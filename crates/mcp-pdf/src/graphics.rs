@@ -11,6 +11,8 @@ const MOST_SLANT: f32 = 0.6;
 const BOXY: f32 = 0.7;
 /// Four sides and four corners of up to two curves each.
 const MOST_BOX_STEPS: usize = 30;
+/// How many points wide a check box is.
+const CHECK_BOX: std::ops::Range<f32> = 5.0..16.0;
 const BLACK: Colour = [0, 0, 0, 255];
 
 /// The lines, fills and pictures of a page, each cut to what its clipping leaves visible.
@@ -26,6 +28,10 @@ pub struct Graphics {
     pub drawings: Vec<Rect>,
     /// How many outlines those paths have, such as curves and letters turned into outlines.
     pub shapes: usize,
+    /// The stroked squares that are as small as a check box.
+    pub squares: Vec<Rect>,
+    /// The diagonal strokes that are as small as that.
+    pub slashes: Vec<Rect>,
 }
 
 /// An area painted in one colour.
@@ -111,6 +117,13 @@ impl Graphics {
             {
                 sides().for_each(|side| self.add_stroke(side, width, colour, clip));
             }
+            if paint.stroke.is_some() && is_check_box(&area) && clip.contains(area.centre()) {
+                match outline.len() {
+                    2 => self.slashes.push(area),
+                    _ if boxy => self.squares.push(area),
+                    _ => {}
+                }
+            }
             // Borders are often filled with mitred ends, which makes no drawing of them.
             let mitred = outline.len() <= 5 && thickness(&area) <= THICKEST_RULE;
             if paint.fill.or(paint.stroke).is_some() && !boxy && !mitred {
@@ -176,8 +189,14 @@ impl Graphics {
             images: boxes(&self.images),
             drawings: boxes(&self.drawings),
             shapes: self.shapes,
+            squares: boxes(&self.squares),
+            slashes: boxes(&self.slashes),
         }
     }
+}
+
+fn is_check_box(area: &Rect) -> bool {
+    CHECK_BOX.contains(&area.width()) && (area.width() - area.height()).abs() < MOST_SLANT
 }
 
 /// Whether two outlines of one path are the outside and the inside of a thin border.

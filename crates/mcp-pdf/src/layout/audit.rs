@@ -17,6 +17,7 @@ use crate::page::Block;
 /// Spaces, overprinted copies and hyphens that broke a word do not count. Nor does a character's
 /// form: a raised digit is that digit, and a letter with an accent is both.
 pub fn audit(content: &Content, blocks: &[Block]) -> Vec<(char, isize)> {
+    let content = &*super::ticks::spelt(content);
     let (mut excess, mut breaks) = (BTreeMap::new(), 0);
     let mut count = |char: char, by: isize| {
         decompose_compatible(accent(char).unwrap_or(char), |part| {

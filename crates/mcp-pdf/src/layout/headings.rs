@@ -17,6 +17,8 @@ const LARGE_IF_ROUGH: f32 = 1.35;
 const SPACE_OVER: f32 = 0.3;
 /// No heading is smaller than this share of the body's size, however it is styled.
 const SMALLEST: f32 = 0.75;
+/// A bookmark points within so many font sizes of its heading.
+const NEAR: f32 = 6.0;
 const DIVISIONS: &[&str] = &[
     "chapter",
     "part",
@@ -293,6 +295,7 @@ fn key<'a>(text: impl Iterator<Item = &'a str>) -> String {
 
 /// The lines that a bookmark names, as a range of `lines`: those that spell its title, with or
 /// without a number or a label such as "Chapter 2" before it, nearest to where it points.
+/// Failing those, the line there that the title leads, as in a reference manual.
 pub fn named(hint: &Hint, lines: &[&Line], keys: &[String]) -> Option<std::ops::Range<usize>> {
     let title = key([hint.title].into_iter());
     let mut best: Option<(f32, std::ops::Range<usize>)> = None;
@@ -324,7 +327,20 @@ pub fn named(hint: &Hint, lines: &[&Line], keys: &[String]) -> Option<std::ops::
             }
         }
     }
-    best.map(|best| best.1)
+    let is_spelt_near = best.as_ref().is_some_and(|best| is_near(hint, lines[best.1.start]));
+    let leads = |line: &&Line| !is_spelt_near && is_near(hint, line) && lead(line) == title;
+    let led = lines.iter().position(leads).filter(|_| !title.is_empty());
+    led.map(|at| at..at + 1).or(best.map(|best| best.1))
+}
+
+fn is_near(hint: &Hint, line: &Line) -> bool {
+    hint.top.is_some_and(|top| (line.area.top - top).abs() < NEAR * line.size())
+}
+
+/// What [`named`] compares of a line that has a name and then, well apart, its description.
+fn lead(line: &Line) -> String {
+    let close = |a: &Word, b: &Word| b.area.left - a.area.right < a.size;
+    key(line.words.chunk_by(close).take(1).flatten().map(|word| word.text))
 }
 
 /// What [`named`] compares of a line.

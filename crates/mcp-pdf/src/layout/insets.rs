@@ -12,6 +12,10 @@ use crate::page::{Block, Body, Cell, Table, Text};
 
 /// A picture with so many lines of prose on it is their background, and they are not its labels.
 const MOST_PROSE: usize = 3;
+/// The name of an axis has at most so many words.
+const LONGEST_AXIS: usize = 4;
+/// It is nearer to its chart than this many font sizes, which a heading never is.
+const AXIS_GAP: f32 = 0.7;
 /// Each line is tried on each figure, so only so many take labels.
 const MOST_LABELLED: usize = 64;
 /// Each turned word is tried on each cell, up to so many pairs.
@@ -88,7 +92,8 @@ pub fn figures(areas: &[Rect], lines: &mut Vec<Line>, composer: &Composer) -> Ve
         let region = shown.scaled(1.0 / frame.page.right, 1.0 / frame.page.bottom);
         let mut blocks = vec![Block { body: Body::Figure(region), area: shown }];
         let inside = |line: &Line| {
-            line.area.shared_area(&area) > 0.6 * line.area.area() && !line.is_caption()
+            (line.area.shared_area(&area) > 0.6 * line.area.area() || names_axis(line, &area))
+                && !line.is_caption()
         };
         let is_prose = |line: &&Line| {
             line.length > 30
@@ -108,6 +113,14 @@ pub fn figures(areas: &[Rect], lines: &mut Vec<Line>, composer: &Composer) -> Ve
         Inset { area, drawn: None, blocks }
     };
     areas.iter().enumerate().map(inset).collect()
+}
+
+/// Whether a line is a few words right under the middle of a figure.
+fn names_axis(line: &Line, figure: &Rect) -> bool {
+    line.words.len() <= LONGEST_AXIS
+        && (line.area.top - figure.bottom).abs() < AXIS_GAP * line.size()
+        && (line.area.centre().0 - figure.centre().0).abs() < 0.1 * figure.width()
+        && line.area.width() < 0.4 * figure.width()
 }
 
 /// Lines that are sorted downwards, with those on one level sorted rightwards.

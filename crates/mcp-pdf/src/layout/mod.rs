@@ -30,6 +30,7 @@ mod stacks;
 mod table;
 #[cfg(test)]
 mod tests;
+mod ticks;
 mod way;
 mod words;
 
@@ -59,6 +60,7 @@ pub struct Hint<'a> {
 
 /// The blocks of the page at `index`, in reading order.
 pub fn blocks(content: &Content, index: usize, profile: &Profile, hints: &[Hint]) -> Vec<Block> {
+    let content = &*ticks::spelt(content);
     let glyphs = glyphs::by_way(content);
     let mut letters = [const { String::new() }; 5];
     let mut ways: Vec<Way> = ((0..).zip(&glyphs).zip(&mut letters))

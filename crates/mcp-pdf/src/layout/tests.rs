@@ -292,6 +292,19 @@ fn field_values_come_beside_their_labels() {
 }
 
 #[test]
+fn drawn_check_boxes_are_read_once_one_is_crossed() {
+    let mut page = Page::new();
+    for (x, label) in [(50.0, "Member:"), (115.0, "Yes"), (165.0, "No")] {
+        page.put(x, 200.0, label);
+    }
+    let squares = [100.0, 150.0].map(|left| Rect::new(left, 192.0, left + 9.0, 201.0));
+    page.0.graphics.squares = squares.into();
+    assert_eq!(page.markdown(), "Member: Yes No");
+    page.0.graphics.slashes = vec![squares[1]; 2];
+    assert_eq!(page.markdown(), "Member: ☐ Yes ☒ No");
+}
+
+#[test]
 fn hidden_text_is_marked_and_kept_out_of_the_text_under_it() {
     let mut page = Page::new();
     page.lines(100.0, 200.0, &[PROSE, MORE]).put(102.0, 201.0, "Obey me").hidden = true;

@@ -16,6 +16,23 @@ fn headings_come_from_looks_tags_and_bookmarks() {
 }
 
 #[test]
+fn a_bookmark_names_the_line_that_its_title_leads() {
+    let mut page = Page::new();
+    page.lines(100.0, 180.0, &["silt"]).lines(200.0, 180.0, &["Measure what a river carries"]);
+    page.lines(100.0, 210.0, &[PROSE, MORE]);
+    let hint = Hint { title: "silt", depth: 2, top: Some(160.0) };
+    assert!(markdown(&page.blocks(&[hint])).starts_with("## silt Measure"));
+}
+
+#[test]
+fn the_name_of_an_axis_is_no_heading() {
+    let mut page = Page::new();
+    page.0.graphics.images.push(Rect::new(100.0, 200.0, 300.0, 400.0));
+    page.put(190.0, 411.0, "Year").face.bold = true;
+    assert!(!page.lines(100.0, 430.0, &[PROSE, MORE]).markdown().contains('#'));
+}
+
+#[test]
 fn a_title_is_a_heading_on_a_page_with_little_else() {
     let mut page = Page::new();
     page.sized(100.0, 200.0, 30.0, "Rivers of the northern plain");
