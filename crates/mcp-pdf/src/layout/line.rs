@@ -132,7 +132,10 @@ impl<'a> Line<'a> {
 
     /// Whether it ends in a comma and a number, as in an index.
     pub fn is_index_entry(&self) -> bool {
-        matches!(self.words, [.., term, page] if term.text.ends_with(',') && page.text.starts_with(|char: char| char.is_ascii_digit()) && !ends_sentence(page.text))
+        let [.., term, page] = self.words else { return false };
+        term.text.ends_with(',')
+            && page.text.starts_with(|char: char| char.is_ascii_digit())
+            && page.text.ends_with(char::is_alphanumeric)
     }
 
     /// Whether it ends in a page number after dots or a wide gap, as in a table of contents.

@@ -261,7 +261,8 @@ fn breaks(open: &Paragraph, lines: &[Set], at: usize, body: &Typography) -> bool
             if near < DOUBLE_SPACED || caseless { near.min(DOUBLE_SPACED) } else { body.leading };
         let half_empty =
             short && pair.room > a.area.width() && size < 1.15 * body.size && !(a.bold && b.bold);
-        return own > usual + 3.0 * PARAGRAPH_SPACE || half_empty;
+        let indexed = a.is_index_entry() && (short || b.is_index_entry());
+        return own > usual + 3.0 * PARAGRAPH_SPACE || half_empty || indexed;
     }
     let usual = near.min(if pair.wraps() && near < DOUBLE_SPACED {
         near

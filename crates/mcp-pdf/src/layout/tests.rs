@@ -159,6 +159,12 @@ fn hebrew_comes_in_logical_order_around_numbers_and_latin() {
 }
 
 #[test]
+fn entries_of_an_index_stay_apart_in_lower_case() {
+    let entries = ["silt in deltas, 185", "sand on banks, 7"];
+    assert_eq!(Page::new().lines(100.0, 200.0, &entries).markdown(), entries.join("\n\n"));
+}
+
+#[test]
 fn items_nest_by_their_indent() {
     let mut page = Page::new();
     page.lines(100.0, 200.0, &["1. Rivers"]).lines(115.0, 212.0, &["• Silt", "• Sand"]).lines(

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::draft::{Draft, Evidence};
 use super::edges::{self, Edges, REACH};
 use super::frames::{self, Band, TALLEST_GAP};
+use super::joints::LOOSEST;
 use super::phrases::{self, Line, Phrase};
 use super::{aligned, prose, wording};
 use crate::geometry::Rect;
@@ -132,10 +133,17 @@ fn is_text(lines: &[Line], divided: usize, area: Rect, edges: &Edges) -> bool {
         |line: &&Line| line.phrases.len() == 1 && line.area.left < fullest.phrases[0].area.right;
     let labels = lines.iter().filter(is_label).count();
     let gaps = lines.windows(2).filter(|pair| pair[0].distance(&pair[1]) > LABEL_PADDING).count();
+    let is_sentence = |it: &&[Line]| {
+        is_label(&&it[1])
+            && it[1].phrases[0].is_long()
+            && it[1].phrases[0].last().text.ends_with('.')
+            && it[0].distance(&it[1]) > LOOSEST
+    };
     let is_title = |line: &Line| line.phrases.len() == 1 && line.size > TITLE * fullest.size;
     lines.iter().any(|line| line.is_caption() || juts(line) || is_title(line))
         || lines.windows(2).any(|pair| prose(&pair[0]) && prose(&pair[1]))
         || lines.len() > 1 && lines.iter().filter(|line| prose(line)).count() >= divided.max(1)
+        || lines.windows(2).filter(is_sentence).count() > 1
         || labels > divided + 2
         || labels > 3 && gaps > 2 && gaps * 2 >= labels
         || lines.len() > TALLEST_ROW && prose::is_in_columns(lines, edges)

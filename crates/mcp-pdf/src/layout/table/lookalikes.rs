@@ -193,7 +193,9 @@ impl Case<'_> {
             first.clone().count() == self.width() && first.all(|(_, it)| !it.first().face.mono);
         let comment = |it: &Phrase| ["#", "//", "/*", "--", ";"].contains(&it.first().text);
         let commented = share(cells, |(_, phrase)| comment(phrase) && phrase.indices.len() > 1);
-        let typed = self.typewritten && self.figure_columns() > 0 && self.is_headed();
+        let assigns =
+            self.words().filter(|word| word.text == "=").count() * 2 > self.ruling.rows.len();
+        let typed = self.typewritten && !assigns && self.figure_columns() > 0 && self.is_headed();
         fixed > 0.75 && !titled && !typed || fixed > 0.3 && commented > 0.15
     }
 

@@ -1,5 +1,7 @@
 //! Tables drawn in characters. A character is half as wide as its font is high.
 
+mod figures;
+
 use proptest::prelude::*;
 
 use super::*;
@@ -234,79 +236,6 @@ $long   spent    0;";
 }
 
 #[test]
-fn the_labels_of_a_bar_chart_are_no_table_but_a_figure() {
-    let (words, mut graphics) = page(
-        "
- North        12        31
-
- South        25        18
-
- East         40        22
-
- West          9        35",
-    );
-    assert_eq!(rows(&words, &graphics).len(), 4);
-    for (top, right) in [(100.0, 200.0), (124.0, 260.0), (148.0, 320.0), (172.0, 230.0)] {
-        graphics.fills.push(Fill { area: Rect::new(90.0, top, right, top + 20.0), colour: BLACK });
-    }
-    assert_eq!(rows(&words, &graphics), [""; 0]);
-    assert_eq!(figure::find(&words, &graphics, &[], PAGE), [Rect::new(90.0, 100.0, 320.0, 192.0)]);
-}
-
-#[test]
-fn an_image_is_a_figure_unless_it_is_an_icon_or_lies_behind_text() {
-    let (words, mut graphics) = page(
-        "
- Words that are printed
- on top of a picture of
- paper, and cover it up
- from corner to corner.",
-    );
-    let photo = Rect::new(300.0, 300.0, 500.0, 450.0);
-    graphics.images =
-        vec![Rect::new(45.0, 95.0, 170.0, 150.0), photo, Rect::new(50.0, 500.0, 70.0, 520.0)];
-    assert_eq!(figure::find(&words, &graphics, &[], PAGE), [photo]);
-}
-
-#[test]
-fn the_picture_of_a_formula_is_a_figure_if_it_has_a_line_to_itself() {
-    let words = [word("where", 60.0, 300.0)];
-    let alone = Rect::new(90.0, 200.0, 190.0, 214.0);
-    let images = vec![alone, Rect::new(90.0, 298.0, 190.0, 312.0)];
-    assert_eq!(
-        figure::find(&words, &Graphics { images, ..Graphics::default() }, &[], PAGE),
-        [alone]
-    );
-}
-
-#[test]
-fn neighbouring_figures_stay_apart_if_one_box_would_take_in_prose() {
-    let line = "x".repeat(38);
-    let words = [300.0, 312.0, 324.0].map(|top| word(&line, 100.0, top));
-    let images = vec![Rect::new(302.0, 280.0, 500.0, 500.0), Rect::new(100.0, 380.0, 300.0, 500.0)];
-    let graphics = Graphics { images, ..Graphics::default() };
-    assert_eq!(figure::find(&words, &graphics, &[], PAGE), graphics.images);
-}
-
-#[test]
-fn a_drawing_takes_in_its_frame_but_not_the_number_of_its_caption() {
-    let words = [word("Figure", 100.0, 404.0), word("7.", 135.0, 404.0)];
-    let sides = [
-        [100.0, 200.0, 400.0, 200.0],
-        [100.0, 400.0, 400.0, 400.0],
-        [100.0, 200.0, 100.0, 400.0],
-        [400.0, 200.0, 400.0, 400.0],
-    ];
-    let graphics = Graphics {
-        rules: sides.map(|[left, top, right, bottom]| rule(left, top, right, bottom)).into(),
-        drawings: vec![Rect::new(200.0, 250.0, 300.0, 350.0)],
-        ..Graphics::default()
-    };
-    let frame = Rect::new(100.0, 200.0, 400.0, 400.0).grown(0.25);
-    assert_eq!(figure::find(&words, &graphics, &[], PAGE), [frame]);
-}
-
-#[test]
 fn a_label_that_breaks_off_goes_on_however_loosely_it_is_set() {
     let sketch = "
 !Stage        Place     Crew
@@ -317,18 +246,6 @@ fn a_label_that_breaks_off_goes_on_however_loosely_it_is_set() {
  Selling      Hull      Cy
  Resting      Bath      Di";
     assert_eq!(read(sketch)[2], "Cutting and drying|York|Bob");
-}
-
-#[test]
-fn marks_on_a_grid_are_no_table() {
-    let sketch = "
- =============
- | * | * | * |
- =============
- | * | * | * |
- =============";
-    assert_eq!(read(sketch), [""; 0]);
-    assert_eq!(read(&sketch.replace('*', "7")).len(), 2);
 }
 
 #[test]
@@ -347,6 +264,36 @@ fn a_title_between_the_rule_of_the_page_and_a_table_is_no_row() {
     );
     words.push(Word { size: 16.0, ..word("Trade", 80.0, 108.0) });
     assert!(!rows(&words, &graphics).concat().contains("Trade"));
+}
+
+#[test]
+fn sentences_between_two_rules_stay_out_of_the_table_among_them() {
+    let sketch = "
+ ==============================================
+ ports          The harbours of the north
+ ==============================================
+ The trade of three ports.
+
+ It was counted in the spring.
+
+ All of the weights are in tons.
+
+ Hull           8,870       4
+ Leith          209         15
+ Cork           3           0
+ Derry          41          9
+ ==============================================";
+    assert!(!read(sketch).concat().contains("counted"));
+}
+
+#[test]
+fn aligned_calls_on_a_page_of_code_are_no_table() {
+    let sketch = r#"
+$plot(x,     y,    z,    col = red)
+$plot(a,     1,    2,    col = red)
+$plot(b,     3,    4,    col = red)
+$plot(c,     5,    6,    col = red)"#;
+    assert_eq!(read(sketch), [""; 0]);
 }
 
 proptest! {
