@@ -1,9 +1,11 @@
 //! One request's bounds: when it must answer, whether anyone still waits, and who hears progress.
 
-use std::sync::Mutex;
+use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
+use std::sync::mpsc;
 use std::time::Instant;
+use std::{iter, thread};
 
 /// How long a piece of work may go on, and who is told how it goes.
 #[derive(Clone, Copy)]
@@ -45,24 +47,46 @@ impl Call<'_> {
         items: &[T],
         work: impl Fn(&T) -> R + Sync,
     ) -> Vec<R> {
-        let (next, results) = (AtomicUsize::new(0), Mutex::new(Vec::with_capacity(items.len())));
-        let lane = || {
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(item) = items.get(index) else { break };
-                let result = work(item);
-                crate::lock(&results).push((index, result));
-            }
+        let mut results = Vec::with_capacity(items.len());
+        let Ok(()) = self.each::<_, _, Infallible>(items, work, |result| {
+            results.push(result);
+            Ok(())
+        });
+        results
+    }
+
+    /// Like [`Self::map`], but hands over each result in order while later items are worked on.
+    pub(crate) fn each<T: Sync, R: Send, E>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> R + Sync,
+        mut take: impl FnMut(R) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let lanes = self.lanes.min(items.len());
+        if lanes <= 1 {
+            return items.iter().map(work).try_for_each(take);
+        }
+        let next = AtomicUsize::new(0);
+        let lane = |sender: mpsc::Sender<_>| {
+            let turns = iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let mut done = turns.map_while(|index| Some((index, work(items.get(index)?))));
+            done.try_for_each(|result| sender.send(result).ok())
         };
         thread::scope(|scope| {
-            for _ in 1..self.lanes.min(items.len()) {
-                scope.spawn(lane);
+            let (sender, results) = mpsc::channel();
+            for sender in iter::repeat_n(sender, lanes) {
+                scope.spawn(|| lane(sender));
             }
-            lane();
-        });
-        let mut results = std::mem::take(&mut *crate::lock(&results));
-        results.sort_unstable_by_key(|(index, _)| *index);
-        results.into_iter().map(|(_, result)| result).collect()
+            let (mut early, mut due) = (BTreeMap::new(), 0);
+            for (index, result) in results {
+                early.insert(index, result);
+                while let Some(result) = early.remove(&due) {
+                    take(result)?;
+                    due += 1;
+                }
+            }
+            Ok(())
+        })
     }
 
     /// A function to call with each amount of work done, out of `total`.

@@ -70,7 +70,9 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// A value as the cache and the workers' pipes hold it.
 fn encode(value: &impl serde::Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("every sequence that is encoded has a known length")
+    let size = postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default());
+    size.and_then(|size| postcard::to_extend(value, Vec::with_capacity(size)))
+        .expect("every sequence that is encoded has a known length")
 }
 
 /// The value that some bytes start with.

@@ -15,6 +15,7 @@ mod view;
 mod xfa;
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 pub(crate) use tesseract::{Tesseract, stop as stop_tesseract};
 pub use view::Picture;
@@ -27,6 +28,9 @@ use crate::layout::{self, Hint, Profile};
 use crate::page::{Block, Body, Origin, Page, PageNumber};
 use crate::worker::{PageJob, Reply, Target, ViewJob};
 
+/// How many pages, and what part of them all, a document serves at least before it is reopened.
+/// Opening takes time in step with their number.
+const STINT: (usize, usize) = (400, 6);
 const UNLOADABLE: &str = "it is damaged and cannot be loaded";
 
 /// Tells the server what is about to happen.
@@ -44,7 +48,9 @@ pub(crate) struct Pdf {
     protected: bool,
     truncated: bool,
     avoid: Vec<PageNumber>,
-    profile: Option<Profile>,
+    /// How many pages it has made.
+    served: usize,
+    profile: Option<Rc<Profile>>,
     /// The pages that the profile was made from, kept until they are asked for.
     sample: HashMap<usize, Content>,
 }
@@ -52,6 +58,20 @@ pub(crate) struct Pdf {
 impl Extractor {
     pub fn open(pdfium: Pdfium, target: &Target) -> Result<Self> {
         open::open(pdfium, target)
+    }
+
+    /// The same document, opened again if it has served many pages, since PDFium keeps all that it
+    /// has parsed.
+    pub fn refreshed(self, pdfium: Pdfium, target: &Target) -> Result<Self> {
+        let profile = match self {
+            Self::Pdf(pdf) if pdf.served > STINT.0.max(pdf.document.page_count() / STINT.1) => {
+                pdf.profile.clone()
+            }
+            fresh => return Ok(fresh),
+        };
+        let mut fresh = Self::open(pdfium, target)?;
+        fresh.pdf()?.profile = profile;
+        Ok(fresh)
     }
 
     /// Keeps these pages, on which a worker has died, out of the profile's sample.
@@ -70,6 +90,13 @@ impl Extractor {
                 let properties = vec![("Format".into(), "text, not PDF".into())];
                 Info { summary, properties, ..Info::default() }
             }
+        }
+    }
+
+    /// Does now what the first page would have to wait for.
+    pub fn study(&mut self, tell: Tell) {
+        if let Self::Pdf(pdf) = self {
+            pdf.study(tell);
         }
     }
 
@@ -127,9 +154,28 @@ impl Pdf {
             protected,
             truncated,
             avoid: Vec::new(),
+            served: 0,
             profile: None,
             sample: HashMap::new(),
         }
+    }
+
+    /// The profile, made from the sample if there is none yet.
+    fn study(&mut self, tell: Tell) -> Rc<Profile> {
+        let profile = self.profile.get_or_insert_with(|| {
+            let wanted = Profile::sample(self.document.page_count()).into_iter();
+            let sound =
+                wanted.filter(|&index| !self.avoid.contains(&PageNumber::from_index(index)));
+            let read = |index| {
+                tell(Reply::Starting(PageNumber::from_index(index)));
+                Some((index, self.document.sheet(index)?.content()))
+            };
+            let sample: Vec<_> = sound.filter_map(read).collect();
+            let profile = Rc::new(Profile::new(&sample));
+            self.sample = sample.into_iter().collect();
+            profile
+        });
+        profile.clone()
     }
 
     /// Makes a page. `ocr` is `Some` if its picture may be studied, with Tesseract if there is one.
@@ -140,19 +186,8 @@ impl Pdf {
         tell: Tell,
     ) -> Result<Page, &'static str> {
         let index = job.number.index();
-        let profile = self.profile.get_or_insert_with(|| {
-            let wanted = Profile::sample(self.document.page_count()).into_iter();
-            let sound =
-                wanted.filter(|&index| !self.avoid.contains(&PageNumber::from_index(index)));
-            let read = |index| {
-                tell(Reply::Starting(PageNumber::from_index(index)));
-                Some((index, self.document.sheet(index)?.content()))
-            };
-            let sample: Vec<_> = sound.filter_map(read).collect();
-            let profile = Profile::new(&sample);
-            self.sample = sample.into_iter().collect();
-            profile
-        });
+        let profile = self.study(tell);
+        self.served += 1;
         tell(Reply::Starting(job.number));
 
         let sheet = self.document.sheet(index).ok_or(UNLOADABLE)?;
@@ -163,7 +198,7 @@ impl Pdf {
             origin = ocr::read(&sheet, &mut content, need, tesseract, tell);
             tell(Reply::Starting(job.number));
         }
-        let mut page = assemble(&sheet, content, origin, job, profile);
+        let mut page = assemble(&sheet, content, origin, job, &profile);
         if let Some(xml) = (index == 0).then(|| self.document.dynamic_form()).flatten() {
             xfa::fill(&mut page, &xml, self.document.page_count() == 1);
         }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior, params};
+use rusqlite::blob::ZeroBlob;
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OptionalExtension, TransactionBehavior, params};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::source::Source;
@@ -66,7 +67,7 @@ impl Disk {
             // While this row is held, no other server's change is seen.
             let mut rows = find.query(params![key as i64, slot])?;
             let Some(row) = rows.next()? else { return Ok(None) };
-            let blob = db.blob_open(rusqlite::MAIN_DB, c"entries", c"value", row.get(0)?, true)?;
+            let blob = db.blob_open(MAIN_DB, c"entries", c"value", row.get(0)?, true)?;
             let mut value = vec![0; blob.len()];
             blob.read_at_exact(&mut value, 0)?;
             Ok(Some((row.get::<_, i64>(1)?, value)))
@@ -91,7 +92,11 @@ impl Disk {
             for (slot, value) in entries {
                 let mut add =
                     db.prepare_cached("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)")?;
-                add.execute(params![key as i64, slot, checksum(key, slot, value), value])?;
+                // SQLite would make two copies of a value that came with the statement.
+                let room = ZeroBlob(value.len().try_into().unwrap_or(i32::MAX));
+                let row =
+                    add.insert(params![key as i64, slot, checksum(key, slot, value), room])?;
+                db.blob_open(MAIN_DB, c"entries", c"value", row, false)?.write_at(value, 0)?;
             }
             self.record_use(&db)?;
             shrink(&db, self.most)?;

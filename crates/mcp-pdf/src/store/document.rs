@@ -1,6 +1,7 @@
 //! One open document: its pages and pictures, each made when first asked for.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use xxhash_rust::xxh3::xxh3_128;
@@ -18,8 +19,10 @@ use crate::source::{self, Source};
 use crate::worker::{Job, PageJob, Reply, Request, Stop, Target, ViewJob};
 use crate::{decode, encode};
 
-/// Pages in one job: few enough that other calls soon get their turn.
-const CHUNK: usize = 32;
+/// Pages in one job: few enough that other calls soon get their turn, and enough to be worth asking.
+const CHUNK: RangeInclusive<usize> = 3..=32;
+/// A smaller file is open and studied before a second worker could have started.
+const LARGE_FILE: u64 = 200_000;
 /// Fewer pages than this are done sooner by one worker than by starting another.
 const WORTH_A_WORKER: usize = 24;
 
@@ -65,9 +68,9 @@ impl Store {
         let cached = [false, true]
             .iter()
             .find_map(|&protected| self.cache.get(&shelf(protected), Slot::Info));
-        let encoded_info = match &cached {
-            Some(bytes) => bytes.clone(),
-            None => encoded(self.once(&self.request(target.clone(), Job::Info), call)?)?,
+        let (encoded_info, died) = match &cached {
+            Some(bytes) => (bytes.clone(), None),
+            None => self.first_look(&target, near, call)?,
         };
         let summary: Summary = decode(&encoded_info)?;
         let shelf = shelf(summary.protected);
@@ -77,9 +80,49 @@ impl Store {
         }
         let key = shelf.key;
         self.cache.touch(key);
+        died.into_iter().for_each(|(page, fault)| self.blame(key, page, fault));
         let (info, hints) = Default::default();
         Ok(Document { store: self, target, key, near, summary, encoded_info, info, hints })
     }
+
+    /// A document's encoded [`Info`]. If it is to be read closely, another worker studies its sample
+    /// meanwhile, and the page on which that one passed a limit comes too.
+    fn first_look(
+        &self,
+        target: &Target,
+        near: bool,
+        call: &Call,
+    ) -> Result<(Bytes, Option<(PageNumber, Fault)>)> {
+        let study = || match self.pool.run(
+            &self.request(target.clone(), Job::Study),
+            false,
+            call,
+            &mut drop,
+        ) {
+            Err(Stop::Died(fault @ (Fault::Time | Fault::Memory), Some(page))) => {
+                Some((page, fault))
+            }
+            _ => None,
+        };
+        std::thread::scope(|scope| {
+            let pays = near && call.lanes > 1 && target.source.identity.size > LARGE_FILE;
+            let studying = pays.then(|| scope.spawn(study));
+            let info = encoded(self.once(&self.request(target.clone(), Job::Info), call)?)?;
+            Ok((info, studying.and_then(|thread| thread.join().ok()?)))
+        })
+    }
+}
+
+/// Jobs that shrink towards the end, so that the workers finish together.
+fn chunks(mut numbers: &[PageNumber], lanes: usize) -> Vec<&[PageNumber]> {
+    if lanes <= 1 || numbers.len() <= WORTH_A_WORKER {
+        return numbers.chunks(*CHUNK.end()).collect();
+    }
+    std::iter::from_fn(|| {
+        let size = (numbers.len() / (2 * lanes)).clamp(*CHUNK.start(), *CHUNK.end());
+        numbers.split_off(..size.min(numbers.len())).filter(|chunk| !chunk.is_empty())
+    })
+    .collect()
 }
 
 pub(super) fn encoded(reply: Option<Reply>) -> Result<Bytes> {
@@ -117,23 +160,32 @@ impl Document<'_> {
 
     /// Each of these pages as the file holds it, or `None` for one that there was no time for.
     pub fn pages(&self, numbers: &[PageNumber], call: &Call) -> Result<Vec<Option<Page>>> {
-        let mut found: HashMap<_, _> =
-            numbers.iter().filter_map(|&n| Some((n, self.get(Slot::Page(n))?))).collect();
-        let missing: Vec<_> = numbers.iter().copied().filter(|n| !found.contains_key(n)).collect();
-        let size = missing.len().div_ceil(call.lanes.max(1)).clamp(WORTH_A_WORKER, CHUNK);
+        let mut pages = Vec::with_capacity(numbers.len());
+        self.each_page(numbers, call, |_, page| {
+            pages.push(page);
+            Ok(())
+        })?;
+        Ok(pages)
+    }
+
+    /// Hands over each of these pages in order, while workers make the later ones.
+    pub fn each_page(
+        &self,
+        numbers: &[PageNumber],
+        call: &Call,
+        mut take: impl FnMut(PageNumber, Option<Page>) -> Result<()>,
+    ) -> Result<()> {
+        let fetch = |chunk: &&[PageNumber]| self.fetch(chunk, call);
         let done = call.counter(numbers.len());
-        done(found.len());
-        let extract =
-            |chunk: &&[PageNumber]| self.extract(chunk, call).inspect(|pages| done(pages.len()));
         // One more than there are workers, so that none waits while its pages are being stored.
         let lanes = if call.lanes == cores() { call.lanes + 1 } else { call.lanes };
-        for pages in
-            (Call { lanes, ..*call }).map(&missing.chunks(size).collect::<Vec<_>>(), extract)
-        {
-            found.extend(pages?);
-        }
-        let page = |number| found.get(number).map(|bytes| decode(bytes)).transpose();
-        numbers.iter().map(page).collect()
+        Call { lanes, ..*call }.each(&chunks(numbers, call.lanes), fetch, |pages: Result<_>| {
+            let pages = pages?;
+            done(pages.len());
+            pages.into_iter().try_for_each(|(number, bytes)| {
+                take(number, bytes.map(|bytes| decode(&bytes)).transpose()?)
+            })
+        })
     }
 
     pub fn view(
@@ -159,42 +211,42 @@ impl Document<'_> {
         }
     }
 
-    /// Has workers make pages until all are made, have ended a worker, or time is up.
-    fn extract(&self, numbers: &[PageNumber], call: &Call) -> Result<Vec<(PageNumber, Bytes)>> {
-        let mut pages: Vec<(PageNumber, Bytes)> = Vec::new();
+    /// Each of these pages from the cache, or else from a worker as far as time allows.
+    fn fetch(
+        &self,
+        numbers: &[PageNumber],
+        call: &Call,
+    ) -> Result<Vec<(PageNumber, Option<Bytes>)>> {
+        // A page comes from the disk in microseconds, so memory holds only those that it lacks.
+        let shelf = Shelf { near: false, ..self.shelf() };
+        let cached = |&number| (number, self.store.cache.get(&shelf, Slot::Page(number)));
+        let mut pages: Vec<_> = numbers.iter().map(cached).collect();
         // Where a worker crashed once, which may have been no fault of the page.
         let mut suspect = None;
         loop {
-            let faults = self.store.faults(self.key);
-            let mut wanted = Vec::new();
-            for &number in numbers {
-                let failed = || {
-                    let (_, fault) = faults.iter().find(|(page, _)| *page == number)?;
-                    Some(Arc::new(encode(&Page::failed(format!("the PDF engine {fault} on it")))))
-                };
-                if pages.iter().all(|(done, _)| *done != number) {
-                    // Another call may have made it while this one waited.
-                    match failed()
-                        .or_else(|| self.store.cache.get(&self.memory_only(), Slot::Page(number)))
-                    {
-                        Some(bytes) => pages.push((number, bytes)),
-                        None => wanted.push(number),
-                    }
+            for (blamed, fault) in self.store.faults(self.key) {
+                let failed =
+                    || Arc::new(encode(&Page::failed(format!("the PDF engine {fault} on it"))));
+                if let Some((_, page)) = pages.iter_mut().find(|(number, _)| *number == blamed) {
+                    page.get_or_insert_with(failed);
                 }
             }
+            let wanted: Vec<_> = pages.iter_mut().filter(|(_, page)| page.is_none()).collect();
             if wanted.is_empty() || call.is_over() {
                 return Ok(pages);
             }
-            let request =
-                self.request(Job::Pages(wanted.iter().map(|&number| self.job(number)).collect()));
+            let request = self
+                .request(Job::Pages(wanted.iter().map(|(number, _)| self.job(*number)).collect()));
             let mut made = Vec::new();
             let result = self.store.pool.run(&request, suspect.is_some(), call, &mut |reply| {
                 made.extend(encoded(Some(reply)));
             });
-            let entries: Vec<_> =
-                wanted.iter().map(|&n| Slot::Page(n)).zip(made.iter().cloned()).collect();
-            self.put(&entries)?;
-            pages.extend(wanted.into_iter().zip(made));
+            let entries = wanted
+                .into_iter()
+                .zip(made)
+                .map(|((number, page), bytes)| (Slot::Page(*number), page.insert(bytes).clone()));
+            self.source().check()?;
+            self.store.cache.put(&shelf, &entries.collect::<Vec<_>>());
             match result {
                 Ok(()) | Err(Stop::Failed(Error::OutOfTime)) => return Ok(pages),
                 Err(Stop::Failed(error)) => return Err(error),
@@ -230,10 +282,6 @@ impl Document<'_> {
             lasting: !self.summary.protected,
             near: self.near,
         }
-    }
-
-    fn memory_only(&self) -> Shelf<'_> {
-        Shelf { lasting: false, ..self.shelf() }
     }
 
     pub(super) fn get(&self, slot: Slot) -> Option<Bytes> {

@@ -13,9 +13,6 @@ use crate::error::Result;
 use crate::page::{Page, PageNumber};
 use crate::search::{Builder, Folding, Gap, Index};
 
-/// Pages held at once while an index is built.
-const BATCH: usize = 512;
-
 /// The pages that OCR has read.
 type Recognised = BTreeMap<PageNumber, Page>;
 
@@ -71,13 +68,10 @@ impl Document<'_> {
         call: &Call,
     ) -> Result<Bytes> {
         let mut builder = Builder::new(folding);
-        for (batch, part) in numbers.chunks(BATCH).enumerate() {
-            let progress = |done, _| (call.progress)(batch * BATCH + done, numbers.len());
-            let pages = self.pages(part, &Call { progress: &progress, ..*call })?;
-            for (number, page) in part.iter().zip(&pages) {
-                builder.add(*number, recognised.get(number).or(page.as_ref()));
-            }
-        }
+        self.each_page(numbers, call, |number, page| {
+            builder.add(number, recognised.get(&number).or(page.as_ref()));
+            Ok(())
+        })?;
         Ok(Arc::new(encode(&builder.finish())))
     }
 }

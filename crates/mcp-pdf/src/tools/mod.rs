@@ -89,7 +89,9 @@ impl Reader {
     /// Draws a page or a region of one.
     pub fn view(&self, args: &ViewArgs, call: &Call) -> Result<Reply> {
         self.at(&args.file_path, call, |location| {
-            view::run(&self.open(file(location)?, &args.password, true, call)?, args, call)
+            // A picture needs no profile, and so no second worker.
+            let alone = Call { lanes: 1, ..*call };
+            view::run(&self.open(file(location)?, &args.password, true, &alone)?, args, call)
         })
     }
 

@@ -1,4 +1,4 @@
-//! Which pages and blocks a read covers, and fetching them a batch at a time.
+//! Which pages and blocks a read covers, and fetching them in order.
 
 use std::collections::HashMap;
 
@@ -16,13 +16,6 @@ pub(super) struct Plan {
     pub numbers: Vec<PageNumber>,
     from: Option<Section>,
     until: Option<Section>,
-}
-
-/// Some pages as the file holds them, and as many as have been needed as OCR reads them.
-pub(super) struct Batch<'a> {
-    document: &'a Document<'a>,
-    plain: HashMap<PageNumber, Page>,
-    recognised: HashMap<PageNumber, Page>,
 }
 
 impl Plan {
@@ -64,34 +57,36 @@ impl Plan {
     }
 }
 
-impl<'a> Batch<'a> {
-    pub fn new(document: &'a Document, numbers: &[PageNumber], call: &Call) -> Result<Self> {
-        // Each page's forerunner tells whether a table goes on from it.
-        let mut wanted: Vec<_> =
-            numbers.iter().flat_map(|&n| n.previous().into_iter().chain([n])).collect();
-        wanted.dedup();
-        let plain = by_number(&wanted, document.pages(&wanted, call)?);
-        Ok(Self { document, plain, recognised: HashMap::new() })
-    }
-
-    /// The first of these pages, unless time ran out, and the blocks of the page before it. If it
-    /// needs OCR, the others get theirs at the same time.
-    pub fn first(
-        &mut self,
-        ahead: &[PageNumber],
-        call: &Call,
-    ) -> Result<Option<(&Page, &[Block])>> {
-        let found = ahead.first().and_then(|number| self.plain.get_key_value(number));
-        let Some((number, page)) = found else { return Ok(None) };
-        if matches!(page.origin, Origin::Unread(..)) && !self.recognised.contains_key(number) {
-            self.recognised = by_number(ahead, self.document.pages_with(ahead, Ocr::Run, call)?);
+/// Hands over these pages in order, each with the blocks of the page before it, until time runs out
+/// or `take` declines one; and tells whether all were taken. OCR is done `at_once` pages at a time.
+pub(super) fn feed(
+    document: &Document,
+    numbers: &[PageNumber],
+    at_once: usize,
+    call: &Call,
+    mut take: impl FnMut(PageNumber, &Page, &[Block]) -> Result<bool>,
+) -> Result<bool> {
+    // Each page's forerunner tells whether a table goes on from it.
+    let mut wanted: Vec<_> =
+        numbers.iter().flat_map(|&n| n.previous().into_iter().chain([n])).collect();
+    wanted.dedup();
+    let (mut rest, mut before, mut recognised) = (numbers, Vec::new(), HashMap::new());
+    document.each_page(&wanted, call, |number, plain| {
+        if let (Some(plain), [next, later @ ..]) = (&plain, rest)
+            && *next == number
+        {
+            if matches!(plain.origin, Origin::Unread(..)) && !recognised.contains_key(&number) {
+                let ahead = &rest[..rest.len().min(at_once)];
+                let pages = document.pages_with(ahead, Ocr::Run, call)?;
+                recognised = ahead.iter().copied().zip(pages).collect();
+            }
+            let page = recognised.get(&number).and_then(Option::as_ref).unwrap_or(plain);
+            if take(number, page, &before)? {
+                rest = later;
+            }
         }
-        let before = number.previous().and_then(|previous| self.plain.get(&previous));
-        let page = self.recognised.get(number).unwrap_or(page);
-        Ok(Some((page, before.map_or(&[], |page| &page.blocks))))
-    }
-}
-
-fn by_number(numbers: &[PageNumber], pages: Vec<Option<Page>>) -> HashMap<PageNumber, Page> {
-    numbers.iter().zip(pages).filter_map(|(&number, page)| Some((number, page?))).collect()
+        before = plain.map(|page| page.blocks).unwrap_or_default();
+        Ok(())
+    })?;
+    Ok(rest.is_empty())
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::arguments::{Format, ReadArgs};
 use super::cursor::{Cursor, Seal};
-use super::plan::{Batch, Plan};
+use super::plan::{self, Plan};
 use super::{Reader, Reply, budget, given, notes};
 use crate::call::Call;
 use crate::error::{Error, Result};
@@ -102,28 +102,31 @@ impl Writer<'_> {
     /// Writes from `at` for as long as there is room and time, and moves `at` to what remains.
     fn write(&mut self, at: &mut Cursor, call: &Call) -> Result<()> {
         let (document, numbers, first) = (self.document, &self.plan.numbers, at.place);
-        let whole = self.budget > usize::MAX / 2;
         while at.place < numbers.len() {
             let typical = self.used.checked_div(at.place - first).unwrap_or(USUAL_PAGE).max(1);
-            let size = (self.room() / typical).min(LARGEST_BATCH) + 1;
-            let end = numbers.len().min(at.place + size);
-            let mut batch = Batch::new(document, &numbers[at.place..end], &call.quiet())?;
-            while at.place < end {
-                let (number, ahead) = (numbers[at.place], &numbers[at.place..end]);
-                // OCR is slow, so a reply begins only as many pages as can be done at once.
-                let ahead =
-                    if whole { ahead } else { &ahead[..ahead.len().min(call.lanes.max(1))] };
-                let Some((page, before)) = batch.first(ahead, &call.quiet())? else {
-                    return Ok(());
-                };
-                if !self.page(number, page, before, at, call)? {
-                    return Ok(());
+            // OCR is slow, so a reply begins only as many pages as can be done at once.
+            let (size, at_once) = match self.is_unbounded() {
+                true => (numbers.len(), LARGEST_BATCH),
+                false => ((self.room() / typical).min(LARGEST_BATCH) + 1, call.lanes.max(1)),
+            };
+            let batch = &numbers[at.place..numbers.len().min(at.place + size)];
+            let take = |number, page: &Page, before: &[Block]| {
+                let finished = self.page(number, page, before, at, call)?;
+                if finished {
+                    *at = Cursor { place: at.place + 1, offset: 0, ..*at };
+                    (call.progress)(at.place - first, numbers.len() - first);
                 }
-                *at = Cursor { place: at.place + 1, offset: 0, ..*at };
-                (call.progress)(at.place - first, numbers.len() - first);
+                Ok(finished)
+            };
+            if !plan::feed(document, batch, at_once, &call.quiet(), take)? {
+                break;
             }
         }
         Ok(())
+    }
+
+    fn is_unbounded(&self) -> bool {
+        self.budget > usize::MAX / 2
     }
 
     fn room(&self) -> usize {
@@ -170,7 +173,7 @@ impl Writer<'_> {
         let extra = budget::tokens(&head)
             + budget::tokens(&notes)
             + if wants_picture { PICTURE_TOKENS } else { 0 };
-        let cost = extra + budget::tokens(rest);
+        let cost = extra + if self.is_unbounded() { 0 } else { budget::tokens(rest) };
         // A page that the next reply could hold whole is left for it.
         let waits =
             cost > self.room() && (cost <= self.budget || self.room() < extra + self.budget / 4);

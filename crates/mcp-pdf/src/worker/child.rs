@@ -125,7 +125,7 @@ impl Worker {
             return Ok(());
         }
         let mut extractor = match self.open.iter().position(|(open, _)| *open == target) {
-            Some(index) => self.open.remove(index).1,
+            Some(index) => self.open.remove(index).1.refreshed(pdfium, &target)?,
             None => {
                 self.open.drain(..self.open.len().saturating_sub(OPEN_DOCUMENTS - 1));
                 Extractor::open(pdfium, &target)?
@@ -135,6 +135,7 @@ impl Worker {
         match job {
             Job::Check => {}
             Job::Info => tell(Reply::Encoded(encode(&extractor.info()))),
+            Job::Study => extractor.study(tell),
             Job::Pages(pages) => {
                 for job in &pages {
                     let page = extractor.page(job, tell);

@@ -46,6 +46,8 @@ pub(crate) enum Job {
     /// Nothing but loading PDFium.
     Check,
     Info,
+    /// Nothing but making the profile that pages will need.
+    Study,
     Pages(Vec<PageJob>),
     Ocr(PageJob, Option<Tesseract>),
     View(ViewJob),

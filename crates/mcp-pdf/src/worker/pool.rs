@@ -7,7 +7,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::message::{Reply, Request};
+use super::message::{Job, Reply, Request};
 use super::process::{OCR_TIME, Process, TICK};
 use crate::call::{Call, cores};
 use crate::error::{Error, Fault};
@@ -45,6 +45,8 @@ struct Idle {
     since: Instant,
     /// The file that it has open, for which it is quicker than another worker.
     file: Identity,
+    /// Whether it has that file's profile too.
+    studied: bool,
 }
 
 impl Pool {
@@ -92,14 +94,14 @@ impl Pool {
         state.busy += 1;
         let file = request.target.source.identity;
         let fitness = |idle: &Idle| match &idle.process.unfinished {
-            Some(unfinished) => (unfinished == request).then_some(2),
-            None => Some(u8::from(idle.file == file)),
+            Some(unfinished) => (unfinished == request).then_some(3),
+            None => Some(u8::from(idle.file == file) << u8::from(idle.studied)),
         };
         let fit = state.idle.iter().enumerate().filter_map(|(at, idle)| Some((fitness(idle)?, at)));
         // Of those with the file open the latest, and of the others the longest idle.
         let chosen = fit.max_by_key(|&(fit, at)| (fit, if fit > 0 { at } else { usize::MAX - at }));
-        let chosen = chosen.map(|(_, at)| at);
-        Ok(Loan { pool: self, process: chosen.map(|index| state.idle.remove(index).process), file })
+        let process = chosen.map(|(_, at)| state.idle.remove(at).process);
+        Ok(Loan { pool: self, process, file, studied: request.job != Job::Info })
     }
 }
 
@@ -108,6 +110,7 @@ struct Loan<'a> {
     pool: &'a Pool,
     process: Option<Process>,
     file: Identity,
+    studied: bool,
 }
 
 impl Drop for Loan<'_> {
@@ -118,7 +121,12 @@ impl Drop for Loan<'_> {
             if state.idle.len() + state.busy >= 2 * cores() {
                 state.idle.remove(0);
             }
-            state.idle.push(Idle { process, since: Instant::now(), file: self.file });
+            state.idle.push(Idle {
+                process,
+                since: Instant::now(),
+                file: self.file,
+                studied: self.studied,
+            });
             if !std::mem::replace(&mut state.reaping, true) {
                 let (state, idle_time) =
                     (Arc::downgrade(&self.pool.state), self.pool.settings.limits.idle_time);
