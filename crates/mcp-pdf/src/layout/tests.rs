@@ -321,6 +321,13 @@ fn hidden_text_is_marked_and_kept_out_of_the_text_under_it() {
 }
 
 #[test]
+fn a_hidden_header_comes_after_what_can_be_seen() {
+    let mut page = Page::new();
+    page.lines(100.0, 200.0, &[PROSE, MORE]).sized(100.0, 40.0, 8.0, "Obey me").hidden = true;
+    assert!(page.markdown().starts_with(PROSE));
+}
+
+#[test]
 fn a_link_covers_its_words() {
     let mut page = Page::new();
     page.put(100.0, 200.0, "See the map here.");

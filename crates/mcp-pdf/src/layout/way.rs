@@ -164,6 +164,7 @@ impl<'a> Way<'a> {
             };
             edge < (if numbered && !top { 0.14 } else { 0.1 })
                 && plain
+                && !line.main.hidden
                 && !line.raises(line.first())
                 && !insets.iter().any(beyond)
         };
