@@ -50,6 +50,8 @@ pub struct Run {
     pub turns: u8,
     /// What it is painted with; opacity 0 if it is not painted at all.
     pub colour: Colour,
+    /// Whether something other than its own paint may keep it from view.
+    pub sight: Sight,
     /// Whether a person looking at the page cannot see it.
     pub hidden: bool,
     /// Its font.
@@ -60,6 +62,18 @@ pub struct Run {
     pub slanted: bool,
     /// Whether it came through [`Content::write`], so that its boxes are rough.
     pub written: bool,
+}
+
+/// What, apart from its own paint, may keep text from view. Only the page's picture can tell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sight {
+    /// Nothing.
+    #[default]
+    Clear,
+    /// A fill or a picture is painted over it.
+    Covered,
+    /// It is clipped away, on an optional layer, or on a picture that may be of its own colour.
+    Doubtful,
 }
 
 /// What a font looks like.

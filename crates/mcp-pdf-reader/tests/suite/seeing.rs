@@ -132,6 +132,44 @@ fn unpainted_text_is_hidden_beside_a_small_picture_and_under_a_highlight() {
 }
 
 #[test]
+fn text_that_is_covered_clipped_turned_off_or_lost_in_a_picture_is_hidden() {
+    let desk = Desk::new();
+    let mut pdf = Pdf::default();
+    let black = pdf.stream(
+        "/Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8",
+        [0],
+    );
+    let [on, off] = ["On", "Off"].map(|name| pdf.object(&format!("/Type /OCG /Name ({name})")));
+    pdf.catalog = format!("/OCProperties << /OCGs [{on} {off}] /D << /OFF [{off}] >> >>");
+    pdf.resources = format!("/XObject << /Black {black} >> /Properties << /On {on} /Off {off} >>");
+    let at = |top, text| lines(top, [text]);
+    let page = [
+        at(100.0, "Unseen under white")
+            + "q 1 g 60 685 300 20 re f Q "
+            + &at(100.0, "Seen over the white"),
+        format!("q 0 0 10 10 re W n {} Q", at(200.0, "Unseen beyond a clip")),
+        format!(
+            "/OC /Off BDC {} EMC /OC /On BDC {} EMC",
+            at(300.0, "Unseen layer"),
+            at(350.0, "Seen layer")
+        ),
+        format!(
+            "q 400 0 0 90 60 330 cm /Black Do Q {} q 1 0 0 rg {} Q",
+            at(400.0, "Unseen on black"),
+            at(450.0, "Seen in red")
+        ),
+        at(600.0, "Seen beside a shape") + "20 150 m 20 400 l 40 150 l 300 150 l 300 140 l f",
+    ];
+    pdf.page(&page.join("\n"), "");
+    desk.write("a.pdf", pdf.bytes());
+    let reply = desk.reader().text("read", json!({"file_path": "a.pdf"}));
+    let parts = reply.split("<!-- hidden text -->").skip(1);
+    let hidden: String = parts.filter_map(|part| part.split("<!--").next()).collect();
+    let count = |text: &str| ["Unseen", "Seen"].map(|word| text.matches(word).count());
+    assert_eq!((count(&reply), count(&hidden)), ([4, 4], [4, 0]), "{reply}");
+}
+
+#[test]
 fn without_tesseract_a_scan_comes_as_its_picture_with_the_cure() {
     let desk = Desk::new();
     let reader =

@@ -1,15 +1,18 @@
 //! The lines, fills and pictures of a page, read from its objects and those of its forms.
 
 use std::ffi::{c_int, c_ulong};
+use std::ptr::null_mut;
 
 use pdfium_render::prelude::{FPDF_PAGEOBJECT, FPDF_PATHSEGMENT, FS_MATRIX};
 
 use super::Sheet;
 use super::sheet::NO_RECT;
+use super::sight::Sights;
 use crate::content::{Colour, Content};
 use crate::geometry::Rect;
 use crate::graphics::{Graphics, Paint, Step};
 
+const OBJECT_TEXT: c_int = 1;
 const OBJECT_PATH: c_int = 2;
 const OBJECT_IMAGE: c_int = 3;
 const OBJECT_SHADING: c_int = 4;
@@ -23,6 +26,13 @@ const IDENTITY: FS_MATRIX = FS_MATRIX { a: 1.0, b: 0.0, c: 0.0, d: 1.0, e: 0.0, 
 const GREY: Colour = [128, 128, 128, 255];
 /// A clipping path is read again for each object under it, so one this intricate is ignored.
 const MOST_CLIP_SEGMENTS: c_int = 64;
+/// The clip of a form of which nothing is left.
+const NOWHERE: Rect = Rect { left: -1.0, top: -1.0, right: -1.0, bottom: -1.0 };
+/// An image of one colour is stored in fewer bytes than this. Text on a photograph is taken as
+/// visible, since drawing that costs many times as much as reading the page.
+const FLAT_IMAGE: c_ulong = 16_000;
+/// `OC`, as PDFium spells the name of a mark.
+const LAYER_MARK: [u16; 3] = [b'O' as u16, b'C' as u16, 0];
 
 /// The page or form that an object is drawn in.
 #[derive(Clone, Copy)]
@@ -31,51 +41,91 @@ struct Frame {
     matrix: FS_MATRIX,
     /// What can be seen of it, as displayed.
     clip: Rect,
+    /// Whether it is on a layer that a viewer can turn off.
+    optional: bool,
+}
+
+/// What has been found so far.
+#[derive(Default)]
+struct Found {
+    graphics: Graphics,
+    sights: Sights,
+    /// Scratch space.
+    path: Vec<Step>,
 }
 
 impl Sheet<'_> {
-    pub(super) fn read_graphics(&self, content: &mut Content) {
-        let (frame, mut path) = (Frame { matrix: IDENTITY, clip: content.area }, Vec::new());
+    pub(super) fn read_graphics(&self, content: &mut Content) -> Sights {
+        let (frame, mut found) =
+            (Frame { matrix: IDENTITY, clip: content.area, optional: false }, Found::default());
         for index in 0..unsafe { self.pdfium.FPDFPage_CountObjects(self.handle) } {
             let object = unsafe { self.pdfium.FPDFPage_GetObject(self.handle, index) };
-            self.read_graphic(object, &frame, &mut path, &mut content.graphics);
+            self.read_object(object, &frame, &mut found);
         }
+        content.graphics = found.graphics;
+        found.sights
     }
 
-    /// PDFium bounds the nesting of forms, and so this recursion. `path` is scratch space.
-    fn read_graphic(
-        &self,
-        object: FPDF_PAGEOBJECT,
-        frame: &Frame,
-        path: &mut Vec<Step>,
-        graphics: &mut Graphics,
-    ) {
-        let pdfium = self.pdfium;
-        let kind = unsafe { pdfium.FPDFPageObj_GetType(object) };
-        if !(OBJECT_PATH..=OBJECT_FORM).contains(&kind) {
-            return;
-        }
-        let Some(clip) = self.clip_of(object, frame) else { return };
-        let mut own = IDENTITY;
-        unsafe { pdfium.FPDFPageObj_GetMatrix(object, &mut own) };
-        let matrix = chain(&own, &frame.matrix);
-        match kind {
-            OBJECT_PATH => {
+    /// PDFium bounds the nesting of forms, and so this recursion.
+    fn read_object(&self, object: FPDF_PAGEOBJECT, frame: &Frame, found: &mut Found) {
+        let (pdfium, clip) = (self.pdfium, self.clip_of(object, frame));
+        let Found { graphics, sights, path } = found;
+        let matrix = || {
+            let mut own = IDENTITY;
+            unsafe { pdfium.FPDFPageObj_GetMatrix(object, &mut own) };
+            chain(&own, &frame.matrix)
+        };
+        let (fills, images) = (graphics.fills.len(), graphics.images.len());
+        match (unsafe { pdfium.FPDFPageObj_GetType(object) }, clip) {
+            (OBJECT_TEXT, clip) => {
+                let area = self.bounds_of(object, frame);
+                let clipped = clip.is_none_or(|clip| !clip.touches(&area));
+                sights.text(object, area.centre(), clipped || self.is_optional(object, frame));
+            }
+            (OBJECT_FORM, clip) => {
+                let (clip, optional) = (clip.unwrap_or(NOWHERE), self.is_optional(object, frame));
+                let frame = Frame { matrix: matrix(), clip, optional };
+                for index in 0..unsafe { pdfium.FPDFFormObj_CountObjects(object) } {
+                    let inner = unsafe { pdfium.FPDFFormObj_GetObject(object, index as c_ulong) };
+                    self.read_object(inner, &frame, found);
+                }
+                return;
+            }
+            (OBJECT_PATH, Some(clip)) => {
                 let segment = |index| unsafe { pdfium.FPDFPath_GetPathSegment(object, index) };
-                let count = unsafe { pdfium.FPDFPath_CountSegments(object) };
+                let (count, matrix) = (unsafe { pdfium.FPDFPath_CountSegments(object) }, matrix());
                 path.clear();
                 path.extend((0..count).map(|index| self.step(segment(index), &matrix)));
                 graphics.add_path(path, self.paint_of(object, &matrix), clip);
             }
-            OBJECT_IMAGE => graphics.add_image(self.bounds_of(object, frame), clip),
-            OBJECT_SHADING => graphics.add_fill(self.bounds_of(object, frame), GREY, clip),
-            _ => {
-                for index in 0..unsafe { pdfium.FPDFFormObj_CountObjects(object) } {
-                    let inner = unsafe { pdfium.FPDFFormObj_GetObject(object, index as c_ulong) };
-                    self.read_graphic(inner, &Frame { matrix, clip }, path, graphics);
-                }
+            (OBJECT_IMAGE, Some(clip)) => graphics.add_image(self.bounds_of(object, frame), clip),
+            (OBJECT_SHADING, Some(clip)) => {
+                graphics.add_fill(self.bounds_of(object, frame), GREY, clip)
+            }
+            _ => {}
+        }
+        let opaque = graphics.fills.iter().skip(fills).filter(|fill| fill.colour[3] == u8::MAX);
+        opaque.for_each(|fill| sights.cover(fill.area));
+        if let Some(&area) = graphics.images.get(images) {
+            sights.cover(area);
+            if unsafe { pdfium.FPDFImageObj_GetImageDataRaw(object, null_mut(), 0) } < FLAT_IMAGE {
+                sights.ground(area);
             }
         }
+    }
+
+    /// Whether an object is on a layer that a viewer can turn off.
+    fn is_optional(&self, object: FPDF_PAGEOBJECT, frame: &Frame) -> bool {
+        let is_layer = |index| {
+            let (mut name, mut length) = ([0; LAYER_MARK.len()], 0);
+            let size = size_of_val(&name) as c_ulong;
+            unsafe {
+                let mark = self.pdfium.FPDFPageObj_GetMark(object, index as c_ulong);
+                self.pdfium.FPDFPageObjMark_GetName(mark, name.as_mut_ptr(), size, &mut length)
+            };
+            name == LAYER_MARK
+        };
+        frame.optional || (0..unsafe { self.pdfium.FPDFPageObj_CountMarks(object) }).any(is_layer)
     }
 
     fn step(&self, segment: FPDF_PATHSEGMENT, matrix: &FS_MATRIX) -> Step {

@@ -18,6 +18,7 @@ mod measure;
 mod outline;
 mod raster;
 mod sheet;
+mod sight;
 mod strings;
 mod tags;
 mod text;

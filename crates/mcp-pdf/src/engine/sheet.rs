@@ -43,8 +43,8 @@ impl Sheet<'_> {
     /// Everything drawn on the page, apart from its annotations and fields.
     pub fn content(&self) -> Content {
         let mut content = Content { area: self.area(), ..Content::default() };
-        self.read_graphics(&mut content);
-        self.read_text(&mut content);
+        let sights = self.read_graphics(&mut content);
+        self.read_text(&mut content, &sights);
         content
     }
 

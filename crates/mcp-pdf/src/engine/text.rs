@@ -8,6 +8,7 @@ use pdfium_render::prelude::{FPDF_FONT, FPDF_PAGEOBJECT, FPDF_TEXTPAGE, FS_MATRI
 use super::characters::{Repertoire, character};
 use super::faces::Font;
 use super::sheet::NO_RECT;
+use super::sight::Sights;
 use super::tags::Tags;
 use super::{Sheet, measure};
 use crate::content::{Colour, Content, DESCENT, Glyph, Run};
@@ -34,6 +35,7 @@ struct Baseline {
 /// The state of reading one page's characters.
 struct Reader<'a> {
     sheet: &'a Sheet<'a>,
+    sights: &'a Sights,
     text: FPDF_TEXTPAGE,
     /// The fonts met so far, numbered.
     fonts: HashMap<FPDF_FONT, (usize, Font)>,
@@ -49,13 +51,14 @@ struct Reader<'a> {
 }
 
 impl Sheet<'_> {
-    pub(super) fn read_text(&self, content: &mut Content) {
+    pub(super) fn read_text(&self, content: &mut Content, sights: &Sights) {
         let text = unsafe { self.pdfium.FPDFText_LoadPage(self.handle) };
         if text.is_null() {
             return;
         }
         let mut reader = Reader {
             sheet: self,
+            sights,
             text,
             fonts: HashMap::default(),
             font: 0,
@@ -193,6 +196,7 @@ impl Reader<'_> {
             face: font.face,
             tag: tags.and_then(|tags| tags.get(&id).copied()).unwrap_or_default(),
             colour: self.colour(object, mode),
+            sight: self.sights.of(object),
             slanted: slope.abs() > SLANT,
             ..Run::default()
         };

@@ -1,9 +1,9 @@
 //! Finds the text that a person looking at the page cannot see.
 //!
-//! Colours and boxes only raise a suspicion, which ordinary pages never do; the picture decides.
+//! Colours and boxes only raise a suspicion, which ordinary pages seldom do; the picture decides.
 
 use super::ink::{Draw, Ink, LEAST_CONTRAST};
-use crate::content::{Colour, Content, Run};
+use crate::content::{Colour, Content, Run, Sight};
 use crate::geometry::Rect;
 
 /// The smallest print, in points, that can be read from a page of ordinary size.
@@ -29,19 +29,19 @@ pub(super) fn mark(content: &mut Content, draw: impl Draw) {
     let layer = has_text_layer(content);
     let (mut tiny, mut suspects) = (Vec::new(), Vec::new());
     for (index, run) in content.runs.iter().enumerate() {
-        let unpainted = run.colour[3] < SUSPECT;
+        let unclear = run.colour[3] < SUSPECT || run.sight != Sight::Clear;
         let may_blend =
             || backgrounds.len() > MOST_FILLS || backgrounds.iter().any(|c| alike(*c, run.colour));
-        if !unpainted && run.size >= smallest && !may_blend() {
+        if !unclear && run.size >= smallest && !may_blend() {
             continue;
         }
         let Some(area) = area(content, run) else { continue };
-        if unpainted && layer && on_picture(content, area) {
+        if layer && is_unshown(run) && on_picture(content, area) {
             continue;
         }
         if run.size < smallest {
             tiny.push(index);
-        } else if unpainted || blends(content, run.colour, area) {
+        } else if unclear || blends(content, run.colour, area) {
             suspects.push((index, area));
         }
     }
@@ -54,38 +54,50 @@ pub(super) fn mark(content: &mut Content, draw: impl Draw) {
     }
 }
 
-/// The suspects with no ink where they are, other than that of unsuspected text.
+/// The suspects with no ink where they are, other than that of text which is more likely to show.
 fn unseen(content: &Content, suspects: &[(usize, Rect)], draw: impl Draw) -> Vec<usize> {
     let around = Rect::around(suspects.iter().map(|(_, area)| *area));
     let Some(around) = around.and_then(|around| around.within(&content.area)) else {
         return Vec::new();
     };
-    let mut ink = Ink::new(around, draw);
-    let is_suspect =
-        |index: usize| suspects.binary_search_by_key(&index, |(index, _)| *index).is_ok();
-    let others = content.runs.iter().enumerate().filter(|(index, _)| !is_suspect(*index));
-    let others: Vec<_> =
-        others.filter_map(|(_, run)| area(content, run)).filter(|a| a.touches(&around)).collect();
-    let plain: Vec<bool> = suspects.iter().map(|(_, area)| !shows_letters(&ink, *area)).collect();
-    others.into_iter().for_each(|area| ink.erase(area.grown(1.0)));
-    let unseen = suspects
-        .iter()
-        .zip(plain)
-        .filter(|((_, area), plain)| *plain || !shows_letters(&ink, *area));
-    unseen.map(|((index, _), _)| *index).collect()
+    let ink = Ink::new(around, draw);
+    let others =
+        content.runs.iter().enumerate().filter(|(_, run)| !run.slanted && !is_unshown(run));
+    let others = others.filter_map(|(index, run)| {
+        let is_sure = suspects.binary_search_by_key(&index, |(index, _)| *index).is_err();
+        Some((run, area(content, run).filter(|area| area.touches(&around))?, is_sure))
+    });
+    let others: Vec<_> = others.take(MOST_FILLS).collect();
+    let is_unseen = |&&(index, area): &&(usize, Rect)| {
+        // Much larger letters, as of a watermark, leave room for others to be read.
+        let own = &content.runs[index];
+        let over = others.iter().filter(|(run, at, is_sure)| {
+            (*is_sure || is_unshown(own)) && run.size < 2.0 * own.size && at.touches(&area)
+        });
+        let letters = over.flat_map(|(run, ..)| &content.glyphs[run.glyphs.clone()]);
+        let letters = letters.map(|glyph| glyph.area.grown(1.0)).filter(|at| at.touches(&area));
+        !shows_letters(&ink, area, &letters.collect::<Vec<_>>())
+    };
+    suspects.iter().filter(is_unseen).map(|(index, _)| *index).collect()
 }
 
 /// Looks inside a run's box, clear of the edge of a bar or a rule that it may touch.
-fn shows_letters(ink: &Ink, area: Rect) -> bool {
+fn shows_letters(ink: &Ink, area: Rect, others: &[Rect]) -> bool {
     let margin = area.height().min(area.width()) * 0.2;
-    ink.shows(area.grown(-margin)) || area.width() < 2.0 * area.height() && ink.shows(area)
+    ink.shows_beside(area.grown(-margin), others)
+        || area.width() < 2.0 * area.height() && ink.shows_beside(area, others)
 }
 
-/// Whether most of the text is unpainted and most of the page a picture, as in a scan with OCR.
+/// Whether a run is drawn as OCR programs draw their words: unpainted, or under the picture.
+fn is_unshown(run: &Run) -> bool {
+    run.colour[3] == 0 || run.sight == Sight::Covered
+}
+
+/// Whether most of the text is not shown and most of the page a picture, as in a scan with OCR.
 fn has_text_layer(content: &Content) -> bool {
-    let unpainted = content.runs.iter().filter(|run| run.colour[3] == 0);
+    let unshown = content.runs.iter().filter(|run| is_unshown(run));
     let covered: f32 = content.graphics.images.iter().map(Rect::area).sum();
-    unpainted.map(|run| run.glyphs.len()).sum::<usize>() * 2 > content.glyphs.len()
+    unshown.map(|run| run.glyphs.len()).sum::<usize>() * 2 > content.glyphs.len()
         && covered * 2.0 > content.area.area()
 }
 

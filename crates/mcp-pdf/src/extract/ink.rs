@@ -27,8 +27,19 @@ impl Ink {
 
     /// Whether anything stands out from the rest within an area.
     pub fn shows(&self, area: Rect) -> bool {
+        self.shows_beside(area, &[])
+    }
+
+    /// The same, leaving some other areas out of account.
+    pub fn shows_beside(&self, area: Rect, others: &[Rect]) -> bool {
         let (mut least, mut most) = ([u8::MAX; 3], [0; 3]);
-        self.pixels(area).any(|(x, y)| {
+        let is_own = |&(x, y): &(u32, u32)| {
+            let at = |pixel: u32, origin: f32| origin + (pixel as f32 + 0.5) / self.scale;
+            !others
+                .iter()
+                .any(|other| other.contains((at(x, self.area.left), at(y, self.area.top))))
+        };
+        self.pixels(area).filter(is_own).any(|(x, y)| {
             let Rgb(pixel) = self.image[(x, y)];
             (0..3).any(|channel| {
                 least[channel] = least[channel].min(pixel[channel]);
