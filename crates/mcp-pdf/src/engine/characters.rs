@@ -7,6 +7,9 @@ pub(super) enum Repertoire {
     Letters,
     Symbol,
     Wingdings,
+    TexExtension,
+    TexItalics,
+    TexSymbols,
 }
 
 /// The Symbol font from 0x20 to 0x7E, and from 0xA1 to 0xFE.

@@ -50,6 +50,9 @@ impl Font {
         let repertoire = match name.strip_prefix("wingdings") {
             Some(rest) if !rest.contains(['2', '3']) => Repertoire::Wingdings,
             _ if name.starts_with("symbol") => Repertoire::Symbol,
+            _ if has(&["cmex", "lmmathextension"]) => Repertoire::TexExtension,
+            _ if has(&["cmmi", "lmmathitalic"]) => Repertoire::TexItalics,
+            _ if has(&["cmsy", "cmbsy", "lmmathsymbols"]) => Repertoire::TexSymbols,
             _ => Repertoire::Letters,
         };
         Self { face, repertoire }

@@ -21,6 +21,7 @@ mod sheet;
 mod sight;
 mod strings;
 mod tags;
+mod tex;
 mod text;
 
 pub use annotations::{Annotation, Field, Note, Value};

@@ -10,7 +10,7 @@ use super::faces::Font;
 use super::sheet::NO_RECT;
 use super::sight::Sights;
 use super::tags::Tags;
-use super::{Sheet, measure};
+use super::{Sheet, measure, tex};
 use crate::content::{Colour, Content, DESCENT, Glyph, Run};
 use crate::geometry::Rect;
 
@@ -104,11 +104,12 @@ impl Reader<'_> {
                 code = 0x1_0000 + ((code - 0xD800) << 10) + (low - 0xDC00);
                 indices.next();
             }
-            let (char, area) = (self.char(index, code), self.area(index));
+            let area = self.area(index);
+            let char = self.char(index, code, area);
             if char == ' ' {
                 space(content);
             } else if area.touches(&content.area) && area.area().is_finite() {
-                content.glyphs.push(Glyph { char, area });
+                push(content, Glyph { char, area });
             } else {
                 content.clipped = true;
             }
@@ -130,14 +131,21 @@ impl Reader<'_> {
         code != 0x20 || top - bottom > f64::from(self.run.size * DESCENT)
     }
 
-    fn char(&self, index: c_int, code: u32) -> char {
+    fn char(&self, index: c_int, code: u32, area: Rect) -> char {
         let (pdfium, text) = (self.sheet.pdfium, self.text);
         if code == LINE_END_HYPHEN && unsafe { pdfium.FPDFText_IsHyphen(text, index) } == 1 {
             return '-';
         }
         match (self.repertoire, self.is_unmapped(index, code)) {
-            (Repertoire::Letters, true) => char::REPLACEMENT_CHARACTER,
             (Repertoire::Letters, false) if (0x21..0x7F).contains(&code) => code as u8 as char,
+            (repertoire, true)
+                if !matches!(repertoire, Repertoire::Symbol | Repertoire::Wingdings) =>
+            {
+                let advance =
+                    if self.run.turns.is_multiple_of(2) { area.width() } else { area.height() };
+                tex::sign(code, repertoire, advance / self.run.size)
+                    .unwrap_or(char::REPLACEMENT_CHARACTER)
+            }
             (repertoire, _) => character(code, repertoire),
         }
     }
@@ -225,6 +233,18 @@ impl Reader<'_> {
             _ => unsafe { pdfium.FPDFPageObj_GetFillColor(object, r, g, b, a) },
         };
         colour.map(|part| part as u8)
+    }
+}
+
+/// Adds a glyph, or makes one sign of it and the last, which it is drawn into.
+fn push(content: &mut Content, glyph: Glyph) {
+    if let Some(last) = content.glyphs.last_mut()
+        && let Some(char) = tex::joined(last.char, glyph.char)
+        && last.area.grown(0.5).touches(&glyph.area)
+    {
+        *last = Glyph { char, area: last.area.union(&glyph.area) };
+    } else {
+        content.glyphs.push(glyph);
     }
 }
 
