@@ -90,8 +90,8 @@ pub enum Need {
 pub enum Obstacle {
     /// No installed language is in the page's script, which holds until one is.
     #[error(
-        "it seems to be in {script} script, for which Tesseract has no language installed \
-         (on Debian: apt install tesseract-ocr-{language})"
+        "Tesseract has no language installed for its script, which may be {script} (on Debian: \
+         apt install tesseract-ocr-{language})"
     )]
     Language {
         /// Tesseract's name for the script.

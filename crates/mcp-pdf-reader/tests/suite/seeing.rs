@@ -91,6 +91,48 @@ fn values_and_comments_are_found_and_covered_words_count_once() {
 }
 
 #[test]
+fn a_value_stays_whole_after_its_label_and_a_white_one_is_hidden() {
+    let desk = Desk::new();
+    let mut pdf = Pdf::default();
+    let long = "Quince and Medlar Growers of the Lower Field, 1100 Mill Lane";
+    let fields = [
+        (long, "130 685 200 705", 0),
+        ("Ely", "72 575 400 589", 0),
+        ("Obey", "130 485 200 505", 1),
+    ];
+    let fields = fields.map(|(value, area, grey)| {
+        pdf.object(&format!("/Subtype /Widget /FT /Tx /T ({value}) /V ({value}) /Rect [{area}] /DA (/Helv 9 Tf {grey} g)"))
+    }).join(" ");
+    pdf.page(
+        &[lines(100.0, ["Company:"]), lines(200.0, ["Town:"])].concat(),
+        &format!("/Annots [{fields}]"),
+    );
+    pdf.catalog = format!("/AcroForm << /Fields [{fields}] /NeedAppearances true >>");
+    desk.write("a.pdf", pdf.bytes());
+    let reply = desk.reader().text("read", json!({"file_path": "a.pdf"}));
+    for part in [&format!("Company: {long}\n"), "Town: Ely\n", "<!-- hidden text -->Obey"] {
+        has(&reply, part);
+    }
+}
+
+#[test]
+fn a_few_unpainted_words_do_not_pass_for_the_text_of_a_scan() {
+    let desk = Desk::new();
+    let mut pdf = Pdf::default();
+    let strokes: Vec<u8> = (0..90_000).map(|at| if at % 7 == 0 { 0 } else { 255 }).collect();
+    let print = pdf.stream(
+        "/Subtype /Image /Width 300 /Height 300 /ColorSpace /DeviceGray /BitsPerComponent 8",
+        strokes,
+    );
+    pdf.resources = format!("/XObject << /Print {print} >>");
+    pdf.page(&format!("q 612 0 0 792 0 0 cm /Print Do Q 3 Tr {}", lines(100.0, ["Obey me."])), "");
+    desk.write("a.pdf", pdf.bytes());
+    let reply = desk.reader().text("read", json!({"file_path": "a.pdf"}));
+    has(&reply, "It needs OCR");
+    has(&reply, "<!-- hidden text -->Obey me.");
+}
+
+#[test]
 fn the_text_layer_of_a_scan_is_not_hidden() {
     let desk = Desk::new();
     let mut pdf = Pdf::default();
@@ -158,6 +200,7 @@ fn text_that_is_covered_clipped_turned_off_or_lost_in_a_picture_is_hidden() {
             at(400.0, "Unseen on black"),
             at(450.0, "Seen in red")
         ),
+        format!("q 1 Tz {} Q", at(550.0, "Unseen and squeezed")),
         at(600.0, "Seen beside a shape") + "20 150 m 20 400 l 40 150 l 300 150 l 300 140 l f",
     ];
     pdf.page(&page.join("\n"), "");
@@ -166,7 +209,7 @@ fn text_that_is_covered_clipped_turned_off_or_lost_in_a_picture_is_hidden() {
     let parts = reply.split("<!-- hidden text -->").skip(1);
     let hidden: String = parts.filter_map(|part| part.split("<!--").next()).collect();
     let count = |text: &str| ["Unseen", "Seen"].map(|word| text.matches(word).count());
-    assert_eq!((count(&reply), count(&hidden)), ([4, 4], [4, 0]), "{reply}");
+    assert_eq!((count(&reply), count(&hidden)), ([5, 4], [5, 0]), "{reply}");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use pdfium_render::prelude::{FPDF_ANNOTATION, FS_QUADPOINTSF};
 
 use super::sheet::NO_RECT;
 use super::{Embedded, Sheet, strings};
+use crate::content::Colour;
 use crate::geometry::Rect;
 use crate::xml;
 
@@ -146,6 +147,15 @@ impl Annotation<'_> {
             _ => Value::Text(self.string("V")),
         };
         Some(Field { area: self.area(), value, hidden: self.hidden() })
+    }
+
+    /// The colour that a field or free text says that its words have.
+    pub fn text_colour(&self) -> Option<Colour> {
+        let (pdfium, form) = (self.sheet.pdfium, self.sheet.document.form);
+        let [mut r, mut g, mut b] = [0; 3];
+        let known =
+            unsafe { pdfium.FPDFAnnot_GetFontColor(form, self.handle, &mut r, &mut g, &mut b) };
+        (known != 0).then_some([r, g, b, 255].map(|part| part as u8))
     }
 
     /// The file that this pins to the page.

@@ -9,8 +9,6 @@ use crate::geometry::Rect;
 const USUAL_SIZE: f32 = 9.0;
 /// The width of an average letter, in font sizes.
 const LETTER: f32 = 0.5;
-/// From one line to the next, in font sizes.
-const LEADING: f32 = 1.2;
 /// Keeps a value off its box's border and its neighbour's text, in points.
 const PADDING: f32 = 2.0;
 
@@ -25,14 +23,38 @@ impl Labels {
         Self(boxes)
     }
 
-    /// The nearest text that is level with a field and ends before it, whose line its value joins.
+    fn between(&self, top: f32, bottom: f32) -> impl Iterator<Item = Rect> + Clone {
+        let from = self.0.partition_point(|label| label.centre().1 < top);
+        let within = self.0[from..].iter().take_while(move |label| label.centre().1 <= bottom);
+        within.filter(|label| label.height() < 2.0 * USUAL_SIZE).copied()
+    }
+
+    /// The nearest text that is level with a field and ends before it.
     fn left_of(&self, field: Rect) -> Option<Rect> {
-        let from = self.0.partition_point(|label| label.centre().1 < field.top);
-        let level = self.0[from..].iter().take_while(|label| label.centre().1 <= field.bottom);
-        let before = level.filter(|label| {
-            label.right <= field.left + PADDING && label.height() < 2.0 * USUAL_SIZE
-        });
-        before.max_by(|a, b| a.right.total_cmp(&b.right)).copied()
+        let level = self.between(field.top, field.bottom);
+        level
+            .filter(|label| label.right <= field.left + PADDING)
+            .max_by(|a, b| a.right.total_cmp(&b.right))
+    }
+
+    /// The line that stands right on a field's left corner, if it leaves room beside it.
+    fn above(&self, field: Rect) -> Option<Rect> {
+        let near = self.between(field.top - USUAL_SIZE, field.top + PADDING);
+        let over = near.filter(|label| label.overlap_x(&field) > 0.0);
+        let first =
+            over.clone().filter(|label| (label.left - field.left).abs() < USUAL_SIZE).last()?;
+        let line = Rect::around(over.filter(|label| label.overlap_y(&first) > 0.0))?;
+        (line.right + 2.0 * USUAL_SIZE < field.right).then_some(Rect { right: line.right, ..first })
+    }
+
+    /// The label whose line a typed value joins.
+    fn of(&self, field: Rect) -> Option<Rect> {
+        // One letter is more often a part of something else, such as a word set downwards.
+        let is_close = |label: &Rect| {
+            field.left - label.right < 2.0 * USUAL_SIZE && label.width() > label.height()
+        };
+        let left = self.left_of(field);
+        left.filter(is_close).or_else(|| self.above(field)).or(left)
     }
 }
 
@@ -42,7 +64,8 @@ pub(super) fn write(field: &Field, labels: &Labels, content: &mut Content) -> Op
     let note =
         |kind, contents: &str| Note { kind, area, contents: contents.into(), ..Note::default() };
     let shown = !hidden && area.area() > 0.0 && content.area.contains(area.centre());
-    let label = labels.left_of(area);
+    let label =
+        if matches!(field.value, Value::Text(_)) { labels.of(area) } else { labels.left_of(area) };
     let size = label.map_or(area.height().min(USUAL_SIZE), |label| label.height());
     match &field.value {
         Value::Signature(name, Some(true)) => {
@@ -67,49 +90,18 @@ pub(super) fn write(field: &Field, labels: &Labels, content: &mut Content) -> Op
     None
 }
 
-/// Wraps text in a box, at the largest size up to `size` at which it fits.
-fn write_text(text: &str, area: Rect, mut size: f32, label: Option<Rect>, content: &mut Content) {
-    let width = (area.width() - 2.0 * PADDING).max(area.width() / 2.0);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let columns = |size: f32| (width / (size * LETTER)) as usize;
-    let fits = |lines: &[String], size: f32| {
-        (lines.len() == 1 || lines.len() as f32 * size * LEADING <= area.height())
-            && lines.iter().all(|line| line.chars().count() <= columns(size) * 3 / 2 + 1)
-    };
-    let mut lines = wrap(&text, columns(size));
-    while !fits(&lines, size) && size > 0.1 {
-        size *= 0.85;
-        lines = wrap(&text, columns(size));
-    }
-    let one_line = area.height() < 3.0 * USUAL_SIZE && lines.len() == 1;
-    let top = match label.filter(|_| lines.len() == 1) {
+/// Writes a value as one line, with letters as narrow as it takes, so that nothing comes between
+/// its words.
+fn write_text(text: &str, area: Rect, size: f32, label: Option<Rect>, content: &mut Content) {
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let top = match label {
         Some(label) => label.bottom - size,
-        None if one_line => area.centre().1 - size / 2.0,
+        None if area.height() < 3.0 * USUAL_SIZE => area.centre().1 - size / 2.0,
         None => area.top,
     };
-    let left = area.centre().0 - width / 2.0;
-    for (row, line) in lines.iter().enumerate() {
-        let top = top + row as f32 * size * LEADING;
-        let right = left + width.min(line.chars().count() as f32 * size * LETTER);
-        super::ocr::write_logical(content, line, Rect::new(left, top, right, top + size), size);
-    }
-}
-
-fn wrap(text: &str, columns: usize) -> Vec<String> {
-    let mut lines = Vec::new();
-    for paragraph in text.lines().filter(|line| !line.trim().is_empty()) {
-        let mut used = columns;
-        for word in paragraph.split_whitespace() {
-            let length = word.chars().count();
-            used += 1 + length;
-            match lines.last_mut().filter(|_| used <= columns) {
-                Some(line) => *line = format!("{line} {word}"),
-                None => {
-                    lines.push(word.to_owned());
-                    used = length;
-                }
-            }
-        }
-    }
-    lines
+    let padding = PADDING.min(area.width() / 4.0);
+    let left = label.map_or(area.left, |label| label.right.max(area.left)) + padding;
+    let width = text.chars().count() as f32 * size * LETTER;
+    let right = left + width.min(area.right - padding - left).max(padding);
+    super::ocr::write_logical(content, &text, Rect::new(left, top, right, top + size), size);
 }

@@ -16,6 +16,10 @@ const SUSPECT: u8 = 2 * LEAST_CONTRAST;
 const MOST_FILLS: usize = 2000;
 /// So few tiny letters on a page say nothing, and are specks that OCR took for letters.
 const SPECKS: usize = 3;
+/// The least mean width of letters, as a share of the smallest print.
+const NARROWEST_LETTER: f32 = 0.2;
+/// The most that a field's border takes of its box, in points.
+const BORDER: f32 = 2.5;
 const WHITE: Colour = [u8::MAX; 4];
 
 pub(super) fn mark(content: &mut Content, draw: impl Draw) {
@@ -32,14 +36,15 @@ pub(super) fn mark(content: &mut Content, draw: impl Draw) {
         let unclear = run.colour[3] < SUSPECT || run.sight != Sight::Clear;
         let may_blend =
             || backgrounds.len() > MOST_FILLS || backgrounds.iter().any(|c| alike(*c, run.colour));
-        if !unclear && run.size >= smallest && !may_blend() {
+        let is_tiny = run.size < smallest || is_squeezed(content, run, smallest);
+        if !unclear && !is_tiny && !may_blend() {
             continue;
         }
         let Some(area) = area(content, run) else { continue };
         if layer && is_unshown(run) && on_picture(content, area) {
             continue;
         }
-        if run.size < smallest {
+        if is_tiny {
             tiny.push(index);
         } else if unclear || blends(content, run.colour, area) {
             suspects.push((index, area));
@@ -52,6 +57,21 @@ pub(super) fn mark(content: &mut Content, draw: impl Draw) {
     for index in tiny.into_iter().chain(unseen) {
         content.runs[index].hidden = true;
     }
+}
+
+/// Whether the words of a field or of free text, in this colour, leave their box blank.
+pub(super) fn is_blank_annotation(colour: Option<Colour>, area: Rect, draw: impl Draw) -> bool {
+    colour.is_some_and(|colour| alike(colour, WHITE))
+        && !Ink::new(area, draw).shows(area.grown(-BORDER))
+}
+
+/// Whether a run's letters are pressed together too closely to be told apart.
+fn is_squeezed(content: &Content, run: &Run, smallest: f32) -> bool {
+    let [first, .., last] = &content.glyphs[run.glyphs.clone()] else { return false };
+    let span = first.area.union(&last.area);
+    let span = if run.turns.is_multiple_of(2) { span } else { span.transposed() };
+    let limit = NARROWEST_LETTER * smallest * run.glyphs.len() as f32;
+    run.glyphs.len() > SPECKS && span.width() < limit && span.height() < 2.0 * run.size
 }
 
 /// The suspects with no ink where they are, other than that of text which is more likely to show.

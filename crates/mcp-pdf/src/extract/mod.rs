@@ -21,11 +21,11 @@ pub(crate) use tesseract::{Tesseract, stop as stop_tesseract};
 pub use view::Picture;
 
 use crate::content::Content;
-use crate::engine::{Document, Pdfium, Sheet};
+use crate::engine::{Document, Note, Pdfium, Sheet, Value};
 use crate::error::{Error, Result};
 use crate::info::{Info, Summary};
 use crate::layout::{self, Hint, Profile};
-use crate::page::{Block, Body, Origin, Page, PageNumber};
+use crate::page::{Block, Body, Need, Origin, Page, PageNumber};
 use crate::worker::{PageJob, Reply, Target, ViewJob};
 
 /// How many pages, and what part of them all, a document serves at least before it is reopened.
@@ -194,6 +194,10 @@ impl Pdf {
         let mut content = self.sample.remove(&index).unwrap_or_else(|| sheet.content());
         hidden::mark(&mut content, |area, scale| sheet.bare_picture(area, scale));
         let mut origin = scans::origin(&content, |area, scale| sheet.bare_picture(area, scale));
+        if origin == Origin::Unread(Need::Stamped, None) {
+            // What little is unpainted on such a page is no layer of OCR.
+            content.runs.iter_mut().for_each(|run| run.hidden |= run.colour[3] == 0);
+        }
         if let (&Origin::Unread(need, _), Some(tesseract)) = (&origin, ocr) {
             origin = ocr::read(&sheet, &mut content, need, tesseract, tell);
             tell(Reply::Starting(job.number));
@@ -217,12 +221,22 @@ fn assemble(
     let mut page = Page { origin, clipped: content.clipped, ..Page::default() };
     let (mut notes, mut labels) = (Vec::new(), None);
     for annotation in sheet.annotations() {
-        if let Some(field) = annotation.field() {
+        let unseen = |area| {
+            hidden::is_blank_annotation(annotation.text_colour(), area, |area, scale| {
+                sheet.picture(area, scale)
+            })
+        };
+        if let Some(mut field) = annotation.field() {
+            field.hidden |=
+                matches!(&field.value, Value::Text(text) if !text.is_empty()) && unseen(field.area);
             page.fields += 1;
             let labels = labels.get_or_insert_with(|| fields::Labels::new(&content));
             notes.extend(fields::write(&field, labels, &mut content));
         }
-        notes.extend(annotation.note());
+        notes.extend(annotation.note().map(|note| Note {
+            hidden: note.hidden || note.kind == "free text" && unseen(note.area),
+            ..note
+        }));
         page.attachments.extend(annotation.file().map(|file| file.describe()));
     }
     let hints: Vec<_> = (job.bookmarks.iter())

@@ -7,8 +7,8 @@ use image::{GrayImage, imageops};
 use super::hocr::{self, Reading};
 use super::ink::Ink;
 use super::tesseract::{self, Tesseract};
-use super::{Tell, hidden};
-use crate::content::Content;
+use super::{Tell, hidden, scans};
+use crate::content::{Content, Glyph};
 use crate::engine::Sheet;
 use crate::geometry::Rect;
 use crate::page::{Need, Obstacle, Origin, is_right_to_left};
@@ -43,17 +43,20 @@ pub(super) fn read(
         Ok(found) => found,
         Err(why) => return Origin::Unread(need, Some(why)),
     };
-    if need == Need::Rubbish && agrees(content, &reading) {
+    let (runs, sound) = (content.runs.clone(), need == Need::Rubbish && agrees(content, &reading));
+    let is_patch = need == Need::Rubbish && scans::drop_rubbish(content);
+    if sound && !is_patch {
+        content.runs = runs;
         return Origin::Text;
-    }
-    if need == Need::Rubbish {
-        content.runs.retain(|run| run.hidden);
     }
     if !reading.words.is_empty() {
         // The image is the page itself, and no figure on it.
         content.graphics.images.retain(|image| image.area() < page.area() / 2.0);
     }
+    let kept = content.runs.len();
     write(content, &reading, scale, turns);
+    // Words that mend a page's text are laid out as a part of it, and not as values beside it.
+    content.runs[kept..].iter_mut().for_each(|run| run.written = !is_patch);
     Origin::Ocr { languages, doubtful: reading.confidence < SOUND }
 }
 
@@ -134,7 +137,9 @@ fn write(content: &mut Content, reading: &Reading, scale: f32, turns: u8) {
             let upwards = Rect { top: mirror - right, bottom: mirror - left, ..area };
             glyph.area = back(if word.sideways { upwards } else { glyph.area });
         }
+        content.glyphs.push(Glyph { char: ' ', area: back(area) });
         if let Some(run) = content.runs.last_mut() {
+            run.glyphs.end += 1;
             run.turns = (4 - turns + if word.sideways { 3 } else { 0 }) % 4;
         }
     }

@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::hidden;
 use super::ink::{Draw, Ink};
-use crate::content::Content;
+use crate::content::{Content, Glyph, Run};
 use crate::page::{Need, Origin};
 
 /// Stamps, such as a filing header or a Bates number, have fewer characters than this.
@@ -18,6 +18,8 @@ const MARGIN: f32 = 0.12;
 const LEAST_STROKES: usize = 2500;
 /// Paper is lighter than this, of 255.
 const PAPER: u8 = 170;
+/// So many unknown glyphs in a row are words.
+const SHORTEST_LOSS: usize = 24;
 /// With fewer letters, the share of vowels means nothing.
 const FEWEST_LETTERS: usize = 200;
 /// Languages in Latin letters have 28 to 50 % of vowels, and letters taken at random 23 %.
@@ -35,14 +37,11 @@ pub(super) fn origin(content: &Content, draw: impl Draw) -> Origin {
         let blank = graphics.images.is_empty() && !(drawn && Ink::new(page, draw).shows(page));
         return if blank { Origin::Blank } else { Origin::Unread(Need::NoText, None) };
     }
-    if is_rubbish(letters()) {
+    if is_rubbish(letters()) || has_lost_words(content) {
         return Origin::Unread(Need::Rubbish, None);
     }
     let covered: f32 = graphics.images.iter().map(|image| image.area()).sum();
-    if count < LONGEST_STAMP
-        && covered > page.area() * SCAN_COVER
-        && seen().all(|run| run.colour[3] > 0)
-    {
+    if count < LONGEST_STAMP && covered > page.area() * SCAN_COVER {
         let stamps: Vec<_> = seen().filter_map(|run| hidden::area(content, run)).collect();
         let in_margin = |y: f32| (y / page.height() - 0.5).abs() > 0.5 - MARGIN;
         // A wide page with text in its middle is a slide on a background.
@@ -57,6 +56,34 @@ pub(super) fn origin(content: &Content, draw: impl Draw) -> Origin {
         }
     }
     Origin::Text
+}
+
+/// Whether words in a row are in a font that does not say what they are. Signs in formulas come
+/// singly, and the glyphs of a border or a leader are all equally wide.
+fn has_lost_words(content: &Content) -> bool {
+    let is_unknown = |glyph: &Glyph| glyph.char == char::REPLACEMENT_CHARACTER;
+    let is_words = |stretch: &&[Glyph]| {
+        let differs = |pair: &&[Glyph]| (pair[0].area.width() - pair[1].area.width()).abs() > 0.1;
+        stretch.len() >= SHORTEST_LOSS
+            && stretch.windows(2).filter(differs).count() * 3 > stretch.len()
+    };
+    let stretches = content.glyphs.split(|glyph| !is_unknown(glyph) && glyph.char != ' ');
+    stretches
+        .filter(is_words)
+        .any(|stretch| stretch.iter().filter(|g| is_unknown(g)).count() >= SHORTEST_LOSS)
+}
+
+/// Drops the text that OCR is to replace: the runs that are unknown, or all if the rest is rubbish
+/// too. Tells whether any that can be seen is left.
+pub(super) fn drop_rubbish(content: &mut Content) -> bool {
+    let Content { runs, glyphs, .. } = content;
+    let chars = |run: &Run| glyphs[run.glyphs.clone()].iter().map(|glyph| glyph.char);
+    let (all, seen) = (runs.len(), |run: &&Run| !run.hidden);
+    runs.retain(|run| run.hidden || !is_rubbish(chars(run)));
+    if runs.len() == all || is_rubbish(runs.iter().filter(seen).flat_map(chars)) {
+        runs.retain(|run| run.hidden);
+    }
+    runs.iter().any(|run| !run.hidden)
 }
 
 /// Whether a picture is mostly paper, with as many strokes on it as print has.
@@ -87,7 +114,8 @@ fn is_rubbish(text: impl Iterator<Item = char>) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::is_rubbish;
+    use super::*;
+    use crate::geometry::Rect;
 
     const PROSE: &str = "The committee met on the first of the month and agreed that members \
         would vote by post, since few of them could travel to the capital during the winter. ";
@@ -104,6 +132,17 @@ mod tests {
         assert!(is_rubbish(shifted(-1).chars()));
         assert!(is_rubbish(shifted(2).chars()));
         assert!(is_rubbish("Total \u{fffd}\u{fffd}\u{fffd}\u{fffd}".chars()));
+    }
+
+    #[test]
+    fn unknown_words_among_sound_text_are_dropped_alone_and_a_border_is_no_words() {
+        let mut content = Content::default();
+        content.write(PROSE, Rect::new(0.0, 0.0, 600.0, 10.0), 10.0);
+        content.write(&"\u{fffd}".repeat(30), Rect::new(0.0, 20.0, 150.0, 30.0), 10.0);
+        assert!(!has_lost_words(&content));
+        content.glyphs.iter_mut().step_by(2).for_each(|glyph| glyph.area.right -= 1.0);
+        assert!(has_lost_words(&content) && drop_rubbish(&mut content));
+        assert_eq!(content.runs.iter().map(|run| run.glyphs.len()).sum::<usize>(), PROSE.len());
     }
 
     #[test]

@@ -110,7 +110,7 @@ fn drop_overprints(glyphs: &mut Vec<Placed>, content: &Content) {
     for hidden in [false, true] {
         glyphs.retain(|glyph| {
             let run = &content.runs[glyph.run as usize];
-            run.hidden != hidden || !seen.repeats(glyph, run.size)
+            run.hidden != hidden || run.written || !seen.repeats(glyph, run.size)
         });
     }
 }

@@ -54,7 +54,10 @@ impl Sources {
     }
 
     pub fn locate(&self, file_path: &str, call: &Call) -> Result<Location> {
-        let mut parts = typed::unquoted(file_path).split(ATTACHMENT);
+        // A file's own name may hold what looks like an attachment's.
+        let whole = typed::unquoted(file_path);
+        let is_name = whole.contains(ATTACHMENT) && self.local.find(whole).is_ok();
+        let mut parts = whole.splitn(if is_name { 1 } else { usize::MAX }, ATTACHMENT);
         let outer = typed::unquoted(parts.next().unwrap_or_default());
         let mut source = match url::Url::parse(outer) {
             Ok(url) if matches!(url.scheme(), "http" | "https") => {

@@ -25,7 +25,7 @@ pub(super) fn origin(page: &Page, empty: bool, late: bool, reader: &Reader) -> S
             let need = match need {
                 Need::NoText => "no text: the page is a scan or a picture",
                 Need::Stamped => "the page is a scan, and its only text is stamped on it",
-                Need::Rubbish => "the page's text decodes to rubbish",
+                Need::Rubbish => "some or all of the page's text decodes to rubbish",
             };
             let why = match obstacle {
                 Some(obstacle) => &wording::name(&obstacle.to_string(), 300),

@@ -30,7 +30,7 @@ pub(super) fn run(document: &Document, args: &ViewArgs, call: &Call) -> Result<R
     text += &format!(", {}x{} px.", picture.size.0, picture.size.1);
     text.extend(phrase.map(|phrase| match picture.marked {
         0 => format!(
-            " {:?} is not in the text shown, so nothing is marked.",
+            " {:?} was not found in the print shown, so nothing is marked.",
             wording::name(phrase, 80)
         ),
         marked => format!(" {} marked in yellow.", wording::count(marked, "match")),
