@@ -13,7 +13,7 @@ npm install --silent --prefix tools @modelcontextprotocol/inspector
 serves() {
     local home era
     home=$(mktemp -d -p "$work")
-    inspect() { env -u MCP_PDF_CACHE_DIR -u XDG_CACHE_HOME HOME="$home" tools/node_modules/.bin/mcp-inspector --cli "$@" --protocol-era "$era"; }
+    inspect() { env -u MCP_PDF_CACHE_DIR -u XDG_CACHE_HOME HOME="$home" MCP_INSPECTOR_SECRET_STORE=memory tools/node_modules/.bin/mcp-inspector --cli "$@" --protocol-era "$era"; }
     for era in legacy modern; do
         call=("$@" --method tools/call --tool-arg "file_path=$work/sample.pdf" --tool-name)
         inspect "$@" --method tools/list --strict | grep view_pdf_page >/dev/null
