@@ -3,6 +3,7 @@
 use super::columns::MOST_COLUMNS;
 use super::draft::{median, share};
 use super::edges::Edges;
+use super::joints::LOOSEST;
 use super::phrases::{self, Line, Phrase};
 use super::prose;
 
@@ -61,11 +62,20 @@ fn collect_runs<'a>(lines: &[Line<'a>], found: &mut Vec<Vec<Line<'a>>>) {
         if end >= at + 2 {
             let heads = lines[done..at].iter().rev().take(MOST_LONE_LINES).zip((0..=at).rev());
             let heads = heads.take_while(|(line, below)| is_head(line, &lines[*below..end]));
-            found.push(trimmed(&lines[at - heads.count()..end]).to_vec());
+            let mut start = at - heads.count();
+            start += usize::from((1..at).contains(&start) && ends_text(&lines[start - 1..=start]));
+            found.push(trimmed(&lines[start..end]).to_vec());
             done = end;
         }
         at = end.max(at + 1);
     }
+}
+
+/// Whether the second of two lines is the rest of a caption or a sentence in the first.
+fn ends_text(pair: &[Line]) -> bool {
+    pair[0].phrases.last().is_some_and(Phrase::is_long)
+        && pair[0].distance(&pair[1]) < LOOSEST
+        && pair[1].phrases[0].first().text.starts_with(char::is_lowercase)
 }
 
 /// How many lines from the first, which must be divided, keep to its columns.

@@ -185,7 +185,8 @@ fn further(lines: &[Line], outermost: &Line, fullest: &Line, frame: Rect) -> usi
     for (index, line) in lines.iter().enumerate() {
         let juts = line.area.width() - line.area.overlap_x(&frame) > line.size;
         let widest = if count == 0 { 1.3 } else { 2.2 };
-        let listed = matches!(line.phrases[..], [mark, _] if wording::is_ordinal(mark.last().text))
+        let listed = matches!(line.phrases[..], [mark, item]
+            if wording::is_ordinal(mark.last().text) && !item.is_value())
             && fullest.phrases.len() > 2;
         if juts || listed || line.distance(before) > widest || line.is_caption() {
             break;

@@ -19,6 +19,8 @@ const SPARSE: f32 = 0.1;
 const MOST_SPANS: usize = 5;
 /// The widest that justifying stretches a space, in font sizes, unless the column is very narrow.
 const STRETCHED: f32 = 1.6;
+/// A head such as "Page No." is narrower, in font sizes. A wider one names a quantity.
+const PAGE_HEAD: f32 = 5.0;
 
 impl Case<'_> {
     /// The share of its area that text covers.
@@ -133,8 +135,14 @@ impl Case<'_> {
             (1..=2).contains(&after_numbers.clone().count())
                 && after_numbers.into_iter().all(|column| self.figures(column) < 0.5)
         };
+        let heads = self.slots.iter().filter(|it| it.rows.start < self.ruling.head);
+        let measured = (heads.filter(|slot| slot.columns == (width - 1..width)))
+            .flat_map(|slot| &slot.phrases)
+            .any(|head| head.area.width() > PAGE_HEAD * head.size);
         share(self.words(), |word| word.role == Role::Contents) > 0.5
-            || paged && (titled() || share(self.ruling.placed.draft.lines.iter(), led) > 0.5)
+            || paged
+                && (titled() && !measured
+                    || share(self.ruling.placed.draft.lines.iter(), led) > 0.5)
     }
 
     /// Whether it is terms with the numbers of their pages, after commas or rows of dots.
@@ -161,11 +169,12 @@ impl Case<'_> {
 
     /// Whether it is bullets or numbers beside text.
     pub fn is_list(&self) -> bool {
+        let is_tick = |word: &str| matches!(word, "☐" | "☑" | "☒");
         let marker = |phrase: &&Phrase| {
             let first = phrase.first().text;
             wording::is_bullet(first)
                 || phrase.indices.len() == 1
-                    && (wording::is_ordinal(first) || wording::is_blank(first))
+                    && (wording::is_ordinal(first) || wording::is_blank(first) || is_tick(first))
         };
         let is_marked = |&column: &usize| share(self.column(column), marker) > 0.6;
         let marked = (0..self.width()).filter(is_marked).count();

@@ -56,7 +56,13 @@ impl<'a> Placed<'a> {
                 .iter()
                 .zip(first..)
                 .all(|(it, at)| it.columns.start <= at + 1 && at <= it.columns.end);
-            if first + entries.len() == placed.width() && near {
+            let walled = |(it, at): (&Entry, usize)| {
+                it.columns.start != at && placed.is_walled(at.min(it.columns.start), line.middle)
+            };
+            if first + entries.len() == placed.width()
+                && near
+                && !entries.iter().zip(first..).any(walled)
+            {
                 entries.iter_mut().zip(first..).for_each(|(entry, at)| entry.columns = at..at + 1);
             }
             placed.lines.push(entries);

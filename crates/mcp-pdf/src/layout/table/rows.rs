@@ -22,12 +22,13 @@ pub fn find(placed: &Placed, head: usize) -> Vec<Range<usize>> {
             > bands.len();
     let boxed = !grouped
         && if walled { bands.len() >= 2 } else { bands.len() >= 3 && unruled < bands.len() };
+    // Floors may only set off the head and a total, and then most lines are rows.
+    let unparted = bands.len() <= 3 && unruled * 2 > count - head - bands.len();
     let mut firsts = head_rows(placed, head, floored);
     for (top, starts) in &bands {
         let tally = |start| starts.iter().filter(|&&it| it == start).count();
         let (sure, likely) = (tally(Start::Sure), tally(Start::Likely));
-        let listed =
-            bands.len() <= 3 && likely + sure >= 4 && (likely + sure) * 3 >= starts.len() * 2;
+        let listed = unparted && likely + sure >= 4 && (likely + sure) * 3 >= starts.len() * 2;
         firsts.push(*top);
         if !boxed || listed || sure > 1 || sure > 0 && sure * 3 >= starts.len() {
             firsts

@@ -1,5 +1,6 @@
 //! Tables drawn in characters. A character is half as wide as its font is high.
 
+mod extent;
 mod figures;
 
 use proptest::prelude::*;

@@ -1,0 +1,51 @@
+//! Where tables, their rows and their cells begin and end.
+
+use super::*;
+
+#[test]
+fn rising_figures_under_a_long_head_are_no_page_numbers() {
+    let sketch = "
+!Mineral      Capacity per kilo
+ kaolinite    10
+ illite       30
+ smectite     100
+ humus        200";
+    assert_eq!(read(sketch).len(), 5);
+}
+
+#[test]
+fn the_end_of_a_caption_is_no_head() {
+    let sketch = "
+ Table 2. What was put in each of the tubes at various
+                 strengths.
+!Tube    Water   Glucose     Yeast
+ A       8       6           0
+ B       12      0           2
+ C       6       6           2";
+    assert_eq!(read(sketch)[0], "Tube|Water|Glucose|Yeast");
+}
+
+#[test]
+fn a_numbered_row_with_one_figure_is_no_item_of_a_list() {
+    let sketch = "
+%Year    Short    Middle    Long
+ 1       33.0     20.0      14.2
+ 2       44.4     32.0      24.4
+ 3                19.2      17.4
+ 4                          12.4";
+    assert_eq!(read(sketch)[4], "4|||12.4");
+}
+
+#[test]
+fn stretched_spaces_move_no_word_over_a_wall() {
+    let sketch = "
+ ===============================
+ | Name | Year | Aim           |
+ ===============================
+ | Eco  | 2005 | Teaching them |
+ | Club |      | to       farm |
+ ===============================
+ | Box  | 2020 | Selling fruit |
+ ==============================";
+    assert_eq!(read(sketch)[1], "Eco Club|2005|Teaching them to farm");
+}
