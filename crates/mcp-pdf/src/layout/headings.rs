@@ -15,6 +15,8 @@ const LARGE: f32 = 1.13;
 const LARGE_IF_ROUGH: f32 = 1.35;
 /// A heading has this many font sizes more space over it than a line of a paragraph has.
 const SPACE_OVER: f32 = 0.3;
+/// The most white under a heading, and under a title that opens its page, in font sizes.
+const SPACE_UNDER: (f32, f32) = (3.0, 10.0);
 /// No heading is smaller than this share of the body's size, however it is styled.
 const SMALLEST: f32 = 0.75;
 /// A bookmark points within so many font sizes of its heading.
@@ -75,7 +77,8 @@ impl Judge<'_> {
             return None;
         }
         let scale = last.size() / self.typography.size;
-        let stands_out = match scale >= if last.main.written { LARGE_IF_ROUGH } else { LARGE } {
+        let large = if last.main.is_rough() { LARGE_IF_ROUGH } else { LARGE };
+        let stands_out = match scale >= large {
             true => is_large_title(own, neighbours, scale),
             false if over_inset => self.heads_inset(own, neighbours[0], scale),
             false => self.is_set_apart(own, neighbours, scale),
@@ -113,7 +116,7 @@ impl Judge<'_> {
 
     /// The white over `own`, in sizes of the body; endless at the top of a column.
     fn space_over(&self, own: &Paragraph, before: Option<&Paragraph>) -> f32 {
-        let gap = before.map(|before| (own.area.top - before.area.bottom) / self.typography.size);
+        let gap = before.map(|before| white(before, own) / self.typography.size);
         gap.filter(|&gap| gap > -1.0).unwrap_or(f32::MAX)
     }
 
@@ -156,18 +159,19 @@ impl Judge<'_> {
         let Some(after) = after else { return false };
         let (next, number, words) = (after.first(), number(own), own.words().count());
         let over = self.space_over(own, before);
-        let under = (after.area.top - own.area.bottom) / body.size;
+        let under = white(own, after) / body.size;
         let too_small = (scale < 0.8 || scale < 0.93 && line.size() < 0.97 * next.size())
             && !(self.is_display(line, scale) && line.size() > 0.85 * next.size());
         let reads_on =
             line.starts_lowercase() || is_sentence(own) && (number.is_none() || words > 8);
+        let is_title = before.is_none() && line.bold && scale > 1.04;
         if own.code
             || own.lines.len() > 3
             || own.length() > 140
             || too_small
             || reads_on
             || is_field(own)
-            || !(-1.0..3.0).contains(&under)
+            || !(-1.0..if is_title { SPACE_UNDER.1 } else { SPACE_UNDER.0 }).contains(&under)
         {
             return false;
         }
@@ -247,13 +251,18 @@ fn is_large_title(own: &Paragraph, [before, after, _]: Neighbours, scale: f32) -
         && after.is_some_and(|after| {
             after.first().size() > 1.4 * line.size()
                 && after.length() > 3
-                && after.area.top - own.area.bottom < 2.0 * line.size()
+                && white(own, after) < 2.0 * line.size()
         });
     !(listed
         || names
         || quoted
         || kicker
         || modest && (own.code || line.starts_lowercase() && !line.bold))
+}
+
+/// The white between two paragraphs, either of which may run through several columns.
+fn white(upper: &Paragraph, lower: &Paragraph) -> f32 {
+    lower.first().area.top - upper.last().area.bottom
 }
 
 /// How many parts the number has that a paragraph starts with.

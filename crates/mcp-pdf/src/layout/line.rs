@@ -66,7 +66,7 @@ impl<'a> Line<'a> {
 
     /// Whether most of it is about as large as most of `other`.
     pub fn is_size_of(&self, other: &Self) -> bool {
-        let slack = if self.main.written { 0.3 } else { 0.06 };
+        let slack = if self.main.is_rough() { 0.3 } else { 0.06 };
         (self.size() - other.size()).abs() <= slack * self.size().max(other.size())
     }
 
@@ -92,7 +92,7 @@ impl<'a> Line<'a> {
 
     /// How far below the baseline a smaller word is, in font sizes.
     pub fn shift(&self, word: &Word) -> f32 {
-        let small = word.size < 0.88 * self.size() && !word.written;
+        let small = word.size < 0.88 * self.size() && !word.is_rough();
         if small { (word.baseline() - self.main.baseline()) / self.size() } else { 0.0 }
     }
 

@@ -65,7 +65,11 @@ pub fn rows<'a>(words: &'a mut [Word<'_>]) -> Vec<Line<'a>> {
     let mut pieces = pieces(words);
     let mut first = 0;
     for at in 0..pieces.len() {
-        if !is_level(&pieces[first].core, &pieces[at].core) {
+        let (own, last) = (&pieces[at], &pieces[at.saturating_sub(1)]);
+        // Two lines may both be level with a large sign beside them.
+        let stacked =
+            !is_level(&last.core, &own.core) && last.area.overlap_x(&own.area) > 2.0 * own.size;
+        if stacked || !is_level(&pieces[first].core, &own.core) {
             first = at;
         }
         pieces[at].line = first;
@@ -85,6 +89,13 @@ fn is_label(word: &Word) -> bool {
         || word.text.len() == 3 && is_integer(word.text)
 }
 
+/// Whether a word is a large bullet or arrow, which says little of the level of the `next`.
+fn is_sign_before(word: &Word, next: &Word) -> bool {
+    word.text.chars().count() == 1
+        && !word.text.contains(char::is_alphanumeric)
+        && next.text.chars().filter(|char| char.is_alphabetic()).count() > 2
+}
+
 fn is_level(a: &Rect, b: &Rect) -> bool {
     a.overlap_y(b) > 0.45 * a.height().min(b.height())
 }
@@ -97,7 +108,8 @@ fn pieces(words: &[Word]) -> Vec<Piece> {
             Some(piece) if continues(piece, &words[at - 1], word) => {
                 (piece.words.end, piece.area) = (at + 1, piece.area.union(&word.area));
                 // A line may be scanned askew, so its level is that of its latest full-size word.
-                if word.size >= 0.95 * piece.size {
+                let after_sign = piece.words.len() == 2 && is_sign_before(&words[at - 1], word);
+                if word.size >= 0.95 * piece.size || after_sign {
                     (piece.core, piece.size) = (word.area, word.size);
                 }
             }
@@ -168,6 +180,7 @@ fn joins(pieces: &[Piece], left: usize, right: usize, left_starts: bool, words: 
     let is_caption = |piece: &Piece| matches!(&words[piece.words.clone()], [label, number, ..] if markers::is_caption(label.text, number.text));
     if around.prose_left >= 3 && around.prose_right >= 3 && around.aligned >= 2
         || is_caption(b) && is_caption(a)
+        || gap > MARKER_REACH && ends_item(pieces, left, right, words)
     {
         false
     } else if in_turn {
@@ -182,6 +195,20 @@ fn joins(pieces: &[Piece], left: usize, right: usize, left_starts: bool, words: 
                 && (last.text.ends_with(':') && !ends_paragraph()
                     || is_number && !is_integer(last.text)))
     }
+}
+
+/// Whether the piece at `right` is the rest of an item in a list beside the piece at `left`.
+fn ends_item(pieces: &[Piece], left: usize, right: usize, words: &[Word]) -> bool {
+    let own = &pieces[right];
+    let starts_item = |over: &Piece| {
+        over.area.left > pieces[left].area.right
+            && (0.5..1.5).contains(&((own.core.top - over.core.top) / own.size))
+            && matches!(&words[over.words.clone()], [mark, text, ..]
+                if (text.area.left - own.area.left).abs() < OFF_LEVEL * own.size
+                    && markers::marker(mark.text).is_some())
+    };
+    words[own.words.start].text.starts_with(char::is_lowercase)
+        && pieces[..right].iter().rev().take(GUTTER_REACH.1).any(starts_item)
 }
 
 /// What stands on either side of a gap, as far up and down as the gap stays open.

@@ -25,6 +25,7 @@ mod paragraphs;
 mod profile;
 mod running;
 mod script;
+mod seams;
 mod skyline;
 mod stacks;
 mod table;

@@ -14,6 +14,8 @@ const PARAGRAPH_SPACE: f32 = 0.22;
 const INDENT: f32 = 0.7;
 /// The most that the lines of a paragraph are apart, in font sizes.
 const DOUBLE_SPACED: f32 = 2.5;
+/// The lines of a title may be this far apart, however close those of the body are.
+const TITLE_LEADING: f32 = 1.6;
 /// Unjustified text may leave this many font sizes unused although the next word would fit.
 const RAGGED: f32 = 1.2;
 /// A listing goes on over this many font sizes between baselines, which is one blank line.
@@ -259,6 +261,7 @@ fn breaks(open: &Paragraph, lines: &[Set], at: usize, body: &Typography) -> bool
     if mid_sentence {
         let usual =
             if near < DOUBLE_SPACED || caseless { near.min(DOUBLE_SPACED) } else { body.leading };
+        let usual = if pair.is_title(body) && !short { usual.max(TITLE_LEADING) } else { usual };
         let half_empty =
             short && pair.room > a.area.width() && size < 1.15 * body.size && !(a.bold && b.bold);
         let indexed = a.is_index_entry() && (short || b.is_index_entry());
@@ -270,7 +273,7 @@ fn breaks(open: &Paragraph, lines: &[Set], at: usize, body: &Typography) -> bool
         body.leading.max(1.3) + 0.2
     });
     let (a_tag, b_tag) = (a.last().element, b.first().element);
-    own > usual + if b.main.written { 2.0 } else { 1.0 } * PARAGRAPH_SPACE
+    own > usual + if b.main.is_rough() { 2.0 } else { 1.0 } * PARAGRAPH_SPACE
         || (a.is_index_entry() && b.is_index_entry())
         || (a_tag != b_tag && a_tag != 0 && b_tag != 0)
         || is_restyled(open, a, b, short)

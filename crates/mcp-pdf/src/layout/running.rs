@@ -17,6 +17,8 @@ const MOST_NUMBERS: usize = 16;
 const CLEARANCE: f32 = 0.6;
 /// Two heads that share so many letters at one end do not do so by chance.
 const SHORTEST_TITLE: usize = 12;
+/// The number of a section rises by no more than this from one page to the next.
+const FASTEST_COUNT: i64 = 3;
 
 /// Where a line is in a margin.
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +55,7 @@ pub struct Sighting {
     place: Place,
     /// Its text without digits and spaces.
     letters: String,
-    numbers: Vec<i64>,
+    numbers: Vec<Number>,
     /// Whether it is large, as a title is.
     prominent: bool,
 }
@@ -62,10 +64,9 @@ impl Sighting {
     fn of(line: &Line, frame: Frame, page: usize, body: f32) -> Self {
         let text = line.words.iter().map(|word| word.text).collect::<Vec<_>>().join(" ");
         let (mut letters, mut done) = (String::new(), 0);
-        let numbers = numbers(&text).map(|(range, value)| {
-            letters.extend(text[done..range.start].split(' '));
-            done = range.end;
-            value
+        let numbers = numbers(&text).inspect(|number| {
+            letters.extend(text[done..number.range.start].split(' '));
+            done = number.range.end;
         });
         let numbers = numbers.take(MOST_NUMBERS).collect();
         letters.extend(text[done..].split(' '));
@@ -73,18 +74,64 @@ impl Sighting {
         Self { page, place: Place::of(line, frame), letters, numbers, prominent }
     }
 
-    /// What each of its numbers exceeds the page's index by.
+    /// What each of its whole numbers exceeds the page's index by.
     fn offsets(&self) -> impl Iterator<Item = i64> {
-        self.numbers.iter().map(|number| number - self.page as i64)
+        self.numbers.iter().filter(|it| it.whole).map(|it| it.value - self.page as i64)
     }
 
     /// Whether it says what `other` does, but for a number that counts pages.
     fn repeats(&self, other: &Self) -> bool {
         let step = self.page as i64 - other.page as i64;
-        let follows = |(a, b): (&i64, &i64)| a == b || a - b == step && !self.prominent;
+        let follows = |(a, b): (&Number, &Number)| {
+            a.value == b.value || a.value - b.value == step && !self.prominent
+        };
         self.letters == other.letters
             && self.numbers.len() == other.numbers.len()
             && self.numbers.iter().zip(&other.numbers).all(follows)
+    }
+
+    /// Whether it has the place and the words of `other`, whatever their figures.
+    fn is_worded_as(&self, other: &Self) -> bool {
+        let is_word = |char: &char| !matches!(char, '.' | ',');
+        self.place.matches(&other.place)
+            && self.letters.chars().filter(is_word).eq(other.letters.chars().filter(is_word))
+    }
+
+    /// Whether its figures move as amounts do more often than as a page's number does, among `all`.
+    fn varies(&self, all: &[Self]) -> bool {
+        let series: Vec<&Self> = all.iter().filter(|other| self.is_worded_as(other)).collect();
+        let (mut paged, mut erratic) = (0, 0);
+        for pair in series.windows(2).filter(|pair| pair[0].page < pair[1].page) {
+            let (a, b) = (pair[0], pair[1]);
+            let (whole, dotted) = (a.rises(b, true), a.rises(b, false));
+            let step = (b.page - a.page) as i64;
+            // Pages may be left out, so a whole number may leap. Sections count up slowly.
+            if [&whole, &dotted].iter().any(|rises| rises.first().is_some_and(|&rise| rise < 0))
+                || dotted.iter().any(|&rise| rise > FASTEST_COUNT * step)
+            {
+                erratic += 1;
+            } else if whole.contains(&step) {
+                paged += 1;
+            }
+        }
+        erratic > paged
+    }
+
+    /// The changes in its `whole` numbers, or else in the parts of its figures, in a `later` one.
+    fn rises(&self, later: &Self, whole: bool) -> Vec<i64> {
+        let [mut before, mut after] = [self, later].map(|sighting| {
+            let numbers = sighting.numbers.iter().filter(|it| it.whole == whole && !it.roman);
+            numbers.map(|number| number.value).collect::<Vec<_>>()
+        });
+        if whole {
+            if before.len() != after.len() {
+                return Vec::new();
+            }
+            // Facing pages have their numbers at opposite ends.
+            before.sort_unstable();
+            after.sort_unstable();
+        }
+        before.iter().zip(after).map(|(old, new)| new - old).filter(|&rise| rise != 0).collect()
     }
 
     /// Whether it starts or ends as `other` does, as with a chapter's title beside a section's.
@@ -101,6 +148,8 @@ impl Sighting {
 pub struct Heads {
     /// Lines that repeat word for word.
     fixed: Vec<Sighting>,
+    /// Lines whose words repeat but whose figures are the page's own, such as a total.
+    varying: Vec<Sighting>,
     /// Where most pages have a running head, whatever it says.
     places: Vec<Place>,
     /// What printed page numbers exceed the index by, the best attested first.
@@ -118,8 +167,11 @@ impl Heads {
     }
 
     /// What repeats among the sightings on `pages` pages.
-    pub fn new(sightings: Vec<Sighting>, pages: usize) -> Self {
-        let mut heads = Self::default();
+    pub fn new(mut sightings: Vec<Sighting>, pages: usize) -> Self {
+        let varies: Vec<bool> = sightings.iter().map(|own| own.varies(&sightings)).collect();
+        let mut varies = varies.into_iter();
+        let varying = sightings.extract_if(.., |_| varies.next() == Some(true)).collect();
+        let mut heads = Self { varying, ..Self::default() };
         let count = |test: &dyn Fn(&Sighting) -> bool| {
             let mut on: Vec<usize> = sightings.iter().filter(|s| test(s)).map(|s| s.page).collect();
             on.dedup();
@@ -168,19 +220,7 @@ impl Heads {
             return found;
         }
         for row in margin(lines, frame, top) {
-            let is_head = |&at: &usize| {
-                let place = Place::of(&lines[at], frame);
-                self.places.iter().any(|known| known.matches(&place)) || {
-                    let own = Sighting::of(&lines[at], frame, page, f32::MAX);
-                    own.letters.is_empty()
-                        && own.numbers.len() == 1
-                        && own.offsets().any(|o| self.offsets.contains(&o))
-                        || self
-                            .fixed
-                            .iter()
-                            .any(|known| known.place.matches(&place) && known.repeats(&own))
-                }
-            };
+            let is_head = |&at: &usize| self.has(&Sighting::of(&lines[at], frame, page, f32::MAX));
             let before = found.len();
             let is_note = |&at: &usize| lines[at].raises(lines[at].first());
             found.extend(row.lines.iter().copied().filter(|at| !is_note(at) && is_head(at)));
@@ -196,21 +236,41 @@ impl Heads {
         found
     }
 
+    /// Whether a line in a margin is one of them.
+    fn has(&self, own: &Sighting) -> bool {
+        let is_folio = own.letters.is_empty()
+            && own.numbers.len() == 1
+            && own.offsets().any(|offset| self.offsets.contains(&offset));
+        let repeats = |known: &Sighting| known.place.matches(&own.place) && known.repeats(own);
+        let recurs = self.places.iter().any(|known| known.matches(&own.place))
+            || self.fixed.iter().any(repeats);
+        is_folio || recurs && !self.varying.iter().any(|known| known.is_worded_as(own))
+    }
+
     /// Marks the page's number in a running head.
     pub fn mark_folio(&self, text: &mut Text, page: usize) {
-        let with =
-            |offset: &i64| numbers(&text.string).find(|(_, value)| value - page as i64 == *offset);
-        let alone = || numbers(&text.string).find(|(range, _)| range.len() == text.string.len());
+        let whole = || numbers(&text.string).filter(|number| number.whole);
+        let with = |offset: &i64| whole().find(|number| number.value - page as i64 == *offset);
+        let alone = || whole().find(|number| number.range.len() == text.string.len());
         let folio = self.offsets.iter().find_map(with).or_else(alone);
-        if let Some((range, _)) = folio {
+        if let Some(Number { range, .. }) = folio {
             text.marks.push((range.start as u32..range.end as u32, Mark::Folio));
             text.marks.sort_by_key(|(range, _)| range.start);
         }
     }
 }
 
-/// The numbers in a line: runs of digits, and a Roman numeral at either end.
-fn numbers(text: &str) -> impl Iterator<Item = (Range<usize>, i64)> {
+/// A run of digits, or a Roman numeral at either end of a line.
+#[derive(Debug)]
+struct Number {
+    range: Range<usize>,
+    value: i64,
+    /// Whether it is no part of a longer figure, such as 9,480.50.
+    whole: bool,
+    roman: bool,
+}
+
+fn numbers(text: &str) -> impl Iterator<Item = Number> {
     let mut at = 0;
     let kind = |byte: &u8| (byte.is_ascii_digit(), *byte == b' ');
     text.as_bytes().chunk_by(move |a, b| kind(a) == kind(b)).filter_map(move |part| {
@@ -219,7 +279,15 @@ fn numbers(text: &str) -> impl Iterator<Item = (Range<usize>, i64)> {
         let outer = range.start == 0 || range.end == text.len();
         let part = &text[range.clone()];
         let value = part.parse::<u32>().ok().or_else(|| roman(part).filter(|_| outer))?;
-        Some((range, value.into()))
+        let (before, after) = (&text.as_bytes()[..range.start], &text.as_bytes()[range.end..]);
+        let whole = !matches!(before, [.., b'0'..=b'9', b'.' | b','])
+            && !matches!(after, [b'.' | b',', b'0'..=b'9', ..]);
+        Some(Number {
+            range,
+            value: value.into(),
+            whole,
+            roman: !part.starts_with(char::is_numeric),
+        })
     })
 }
 

@@ -1,6 +1,8 @@
 //! The whole layout on pages set by hand, in a font whose letters are half as wide as its size.
 
 mod headings;
+mod running;
+mod scans;
 
 use proptest::prelude::*;
 
@@ -28,7 +30,12 @@ impl Page {
             glyphs.push(Glyph { char, area: Rect::new(left, bottom - size, right, bottom) });
             left = right;
         }
-        runs.push(Run { glyphs: start..glyphs.len(), size, ..Run::default() });
+        runs.push(Run {
+            glyphs: start..glyphs.len(),
+            size,
+            colour: [0, 0, 0, 255],
+            ..Run::default()
+        });
         runs.last_mut().unwrap()
     }
 
@@ -249,38 +256,6 @@ fn a_footnote_is_an_aside() {
 }
 
 #[test]
-fn a_header_runs_only_if_it_repeats_and_its_number_is_marked() {
-    let sheet = |index: usize| {
-        let mut page = Page::new();
-        page.put(100.0, 40.0, &format!("Amounts in thousands, page {}", index + 7));
-        page.lines(100.0, 200.0, &[PROSE, MORE]);
-        page
-    };
-    assert!(sheet(0).markdown().starts_with("Amounts in thousands"));
-    let profile = Profile::new(&[0, 1, 2].map(|index| (index, sheet(index).0)));
-    let blocks = blocks(&sheet(30).0, 30, &profile, &[]);
-    assert_eq!(markdown(&blocks), format!("{PROSE} {MORE}"));
-    assert!(
-        matches!(&blocks[0].body, Body::Running(text) if text.marks == [(27..29, Mark::Folio)])
-    );
-}
-
-#[test]
-fn the_folio_is_the_number_that_counts_pages_and_not_a_date() {
-    let sheet = |index: usize| {
-        let mut page = Page::new();
-        page.put(100.0, 40.0, &format!("No. 3, August 6 {}", index + 900));
-        page.lines(100.0, 200.0, &[PROSE, MORE]);
-        (index, page.0)
-    };
-    let sample: Vec<_> = (0..8).map(sheet).collect();
-    let blocks = blocks(&sample[4].1, 4, &Profile::new(&sample), &[]);
-    assert!(
-        matches!(&blocks[0].body, Body::Running(text) if text.marks == [(16..19, Mark::Folio)])
-    );
-}
-
-#[test]
 fn an_arrow_at_the_end_of_a_line_is_no_hyphen() {
     assert_eq!(
         Page::new().lines(100.0, 200.0, &["Call is.na<-", "to set it."]).markdown(),
@@ -308,6 +283,38 @@ fn drawn_check_boxes_are_read_once_one_is_crossed() {
     assert_eq!(page.markdown(), "Member: Yes No");
     page.0.graphics.slashes = vec![squares[1]; 2];
     assert_eq!(page.markdown(), "Member: ☐ Yes ☒ No");
+}
+
+#[test]
+fn two_columns_of_drawn_check_boxes_are_read_in_turn() {
+    let mut page = Page::new();
+    for (x, labels) in [(100.0, ["Rye", "Oats", "Flax"]), (300.0, ["Hens", "Pigs", "Bees"])] {
+        page.lines(x + 15.0, 200.0, &labels);
+        let square = |top| Rect::new(x, top, x + 9.0, top + 9.0);
+        page.0.graphics.squares.extend([192.0, 204.0, 216.0].map(square));
+    }
+    page.0.graphics.slashes = vec![page.0.graphics.squares[1]; 2];
+    assert!(page.markdown().starts_with("- ☐ Rye\n- ☒ Oats\n- ☐ Flax\n- ☐ Hens"));
+}
+
+#[test]
+fn an_item_keeps_its_second_line_beside_another_list() {
+    let mut page = Page::new();
+    page.put(300.0, 200.0, "• Hens that are kept for their eggs and");
+    page.lines(100.0, 200.0, &["• Rye", "• Oats"]).put(310.0, 212.0, "feathers");
+    assert!(page.markdown().contains("eggs and feathers"));
+}
+
+#[test]
+fn two_lines_of_a_cell_stay_apart_beside_a_large_sign() {
+    let mut page = Page::new();
+    page.sized(100.0, 207.0, 13.0, "▲ ");
+    page.sized(113.0, 200.0, 7.0, "Make sure that it ");
+    page.sized(115.0, 208.0, 7.0, "is correct.");
+    let mut letters = String::new();
+    let mut words = words::find(&glyphs::distinct(&page.0), &page.0, &mut letters);
+    let rows = lines::rows(&mut words);
+    assert_eq!(rows.iter().map(|row| row.words.len()).collect::<Vec<_>>(), [5, 2]);
 }
 
 #[test]

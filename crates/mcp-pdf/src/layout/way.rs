@@ -8,8 +8,9 @@ use super::headings::Judge;
 use super::line::{Line, mirror, reads_leftwards};
 use super::markers::is_integer;
 use super::profile::{Profile, Typography};
-use super::{Hint, Word, asides, figure, insets, lines, running, table};
+use super::{Hint, Word, asides, figure, insets, lines, running, seams, table};
 use crate::content::Content;
+use crate::geometry::Rect;
 use crate::page::{Block, Body};
 
 /// A page with this many bytes of prose shows how its own body is set, whatever the rest does.
@@ -65,7 +66,9 @@ impl<'a> Way<'a> {
         let mut free = insets::outside(&grids, &words);
         let mut insets = insets::tables(grids, &words, &composer, others.unwrap_or_default());
         let leftwards = reads_leftwards(&free);
-        let mut lines = lines::find(&mut free);
+        seams::divide(&mut free, leftwards);
+        let zones = free.chunk_by_mut(|a, b| a.zone == b.zone);
+        let mut lines: Vec<Line> = zones.flat_map(lines::find).collect();
         let [mut blocks, foot] =
             [true, false].map(|top| self.take_running(&mut lines, top, &composer));
         let typography = self.typography(&lines);
@@ -83,7 +86,9 @@ impl<'a> Way<'a> {
             lines.extract_if(.., |line| line.words.iter().all(|w| w.hidden)).collect();
         let alone = |line: &Line| of_kind(Body::Paragraph, &[*line], &composer);
         blocks.extend(detached[0].iter().map(alone));
-        blocks.extend(self.body(&lines, insets, &typography, hints, &composer));
+        for (lines, insets) in by_zone(&lines, insets) {
+            blocks.extend(self.body(lines, insets, &typography, hints, &composer));
+        }
         blocks.extend(self.body(&hidden, Vec::new(), &typography, &[], &composer));
         if !numbers.is_empty() {
             let lines: Vec<Line> = numbers.chunks(1).map(Line::new).collect();
@@ -173,6 +178,21 @@ impl<'a> Way<'a> {
             false => Vec::new(),
         }
     }
+}
+
+/// The lines of each zone, with the insets that stand in or over it. The last has all the rest.
+fn by_zone<'a>(lines: &'a [Line<'a>], mut insets: Vec<Inset>) -> Vec<(&'a [Line<'a>], Vec<Inset>)> {
+    let mut zones: Vec<_> = lines.chunk_by(|a, b| a.main.zone == b.main.zone).collect();
+    let last = zones.pop().unwrap_or_default();
+    let with_insets = |lines: &'a [Line]| {
+        let zone = Rect::around(lines.iter().map(|line| line.area)).unwrap_or_default();
+        let is_in =
+            |inset: &mut Inset| Rect { top: f32::MIN, ..zone }.contains(inset.area.centre());
+        (lines, insets.extract_if(.., is_in).collect())
+    };
+    let mut zones: Vec<_> = zones.into_iter().map(with_insets).collect();
+    zones.push((last, insets));
+    zones
 }
 
 /// Removes the lines at these indices and gives them in that order.

@@ -4,7 +4,7 @@ use unicode_normalization::char::decompose_compatible;
 
 use super::glyphs::{Placed, SLANTED};
 use super::script::{is_cjk, is_mark, is_presentation_form};
-use crate::content::{Colour, Content, DESCENT, Face, Role, Run};
+use crate::content::{Colour, Content, DESCENT, Face, Role, Run, Sight};
 use crate::geometry::Rect;
 
 /// A gap of this many font sizes is a space even where the page hints at none. The narrowest
@@ -45,18 +45,27 @@ pub struct Word<'a> {
     pub hidden: bool,
     /// Whether it is a field's value or was read by OCR, so that its box is rough.
     pub written: bool,
+    /// Whether it is in the text layer of a scan, which only the picture shows.
+    pub scanned: bool,
     /// How many words were drawn before it.
     pub drawn: u32,
     /// Whether a space parts it from the word drawn before it.
     pub spaced: bool,
     /// Whether the page itself has a space there.
     pub hinted: bool,
+    /// Which part of a scan it is in, as [`seams`](super::seams) counts them.
+    pub zone: u32,
 }
 
 impl Word<'_> {
     /// The height of the line that it stands on.
     pub fn baseline(&self) -> f32 {
         self.area.bottom - DESCENT * self.area.height()
+    }
+
+    /// Whether its size and its box are estimates.
+    pub fn is_rough(&self) -> bool {
+        self.written || self.scanned
     }
 
     /// Whether a space parts it from the word that stands before it on its line.
@@ -107,12 +116,21 @@ pub fn find<'a>(glyphs: &[Placed], content: &Content, letters: &'a mut String) -
         }
     }
     starts.push(letters.len());
+    let scanned = is_text_layer(content);
     for (word, ends) in words.iter_mut().zip(starts.windows(2)) {
         word.text = &letters[ends[0]..ends[1]];
+        word.scanned = scanned;
     }
     close_up_spread_letters(&mut words);
     lower_drop_caps(&mut words);
     words
+}
+
+/// Whether nearly all of a page's text is unpainted or under a picture, and yet can be seen.
+fn is_text_layer(content: &Content) -> bool {
+    let is_shown = |run: &&Run| run.hidden || run.colour[3] > 0 && run.sight != Sight::Covered;
+    let shown: usize = content.runs.iter().filter(is_shown).map(|run| run.glyphs.len()).sum();
+    shown * 5 < content.glyphs.len()
 }
 
 fn start<'a>(glyph: &Placed, run: &Run, drawn: u32, spaced: bool) -> Word<'a> {
@@ -129,9 +147,11 @@ fn start<'a>(glyph: &Placed, run: &Run, drawn: u32, spaced: bool) -> Word<'a> {
         colour,
         hidden,
         written,
+        scanned: false,
         drawn,
         spaced,
         hinted: glyph.spaced,
+        zone: 0,
     }
 }
 
@@ -203,7 +223,8 @@ fn lower_drop_caps(words: &mut [Word]) {
         chars.next().is_some_and(char::is_uppercase) && chars.next().is_none()
     };
     let smallest = words.iter().map(|word| word.size).fold(f32::MAX, f32::min);
-    let large = |word: &Word| word.size > DROP_CAP * smallest && is_initial(word) && !word.written;
+    let large =
+        |word: &Word| word.size > DROP_CAP * smallest && is_initial(word) && !word.is_rough();
     // A page has few, and the bound keeps the search linear.
     let caps: Vec<usize> = (0..words.len()).filter(|&at| large(&words[at])).take(16).collect();
     for at in caps {

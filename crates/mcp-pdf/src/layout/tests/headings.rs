@@ -75,3 +75,29 @@ fn a_heading_is_not_listed_with_the_bold_item_under_it() {
     page.put(110.0, 254.0, "• No school").face.bold = true;
     assert!(page.markdown().contains("# Friday\n"));
 }
+
+#[test]
+fn a_heading_may_stand_over_a_paragraph_that_runs_into_the_next_column() {
+    let (line, last) = ("and the river runs on past the mill", "until it comes to the sea.");
+    let mut page = Page::new();
+    page.lines(100.0, 200.0, &[line, line, last]).put(100.0, 250.0, "Deltas").face.bold = true;
+    page.lines(100.0, 268.0, &["Silt is left where the water slows,", line, line]);
+    page.lines(300.0, 200.0, &[line, line, line, line, line, last]);
+    assert!(page.markdown().contains("# Deltas\n"));
+}
+
+#[test]
+fn a_title_may_stand_far_over_its_text() {
+    let mut page = Page::new();
+    page.sized(100.0, 140.0, 11.0, "Contents").face.bold = true;
+    assert!(page.lines(100.0, 220.0, &[PROSE, MORE]).markdown().starts_with("# Contents"));
+}
+
+#[test]
+fn the_lines_of_a_title_may_be_far_apart() {
+    let mut page = Page::new();
+    page.sized(100.0, 140.0, 14.0, "How the rivers of the plain were first");
+    page.sized(100.0, 168.0, 14.0, "surveyed");
+    page.lines(100.0, 200.0, &[PROSE, MORE, PROSE, MORE]);
+    assert!(page.markdown().contains("first surveyed\n"));
+}
