@@ -1,7 +1,7 @@
 //! Reads a JSON object one level deep, borrowing its members from the input.
 
 use std::borrow::Cow;
-use std::fmt;
+use std::{fmt, io};
 
 use serde::de::{DeserializeSeed, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -162,7 +162,31 @@ pub(crate) fn overhead(value: &Value) -> usize {
 
 /// Serialises one of this crate's own types.
 pub(crate) fn to_bytes(value: &impl Serialize) -> Vec<u8> {
-    let mut json = Vec::with_capacity(256);
+    let mut json = Buffer(Vec::with_capacity(256));
     serde_json::to_writer(&mut json, value).expect("protocol types have only string keys");
-    json
+    json.0
+}
+
+/// Grows eightfold at first, where a `Vec` doubles. Room that is never written costs nothing, and
+/// each move of a large reply touches fresh pages, which takes longer than serialising it.
+struct Buffer(Vec<u8>);
+
+impl io::Write for Buffer {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        const MOST_SPARE: usize = 4 << 20;
+        if self.0.spare_capacity_mut().len() < bytes.len() {
+            self.0.reserve(bytes.len() + (7 * (self.0.len() + bytes.len())).min(MOST_SPARE));
+        }
+        self.0.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
