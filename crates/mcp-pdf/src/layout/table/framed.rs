@@ -58,7 +58,18 @@ pub fn areas(free: &[Phrase], edges: &Edges) -> Vec<(Rect, Evidence)> {
 
 /// The parts of a stack of bands that may be tables.
 fn parts(stack: &[Band], free: &[Phrase], edges: &Edges) -> Vec<(Rect, Evidence)> {
-    let bands: Vec<_> = stack.iter().map(|band| (band, holds(band, free, edges))).collect();
+    let mut bands: Vec<_> = stack.iter().map(|band| (band, holds(band, free, edges))).collect();
+    // The rule under a page's header may be as wide as a grid, with ordinary text between them.
+    for at in 0..bands.len() {
+        let (band, holds) = bands[at];
+        let mut beside = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| bands.get(at));
+        if holds == Holds::Columns
+            && !band.enclosed
+            && beside.any(|(grid, it)| *it == Holds::Cells && ignores(band, grid, free, edges))
+        {
+            bands[at].1 = Holds::Other;
+        }
+    }
     let rows = |(_, holds): &(&Band, Holds)| matches!(holds, Holds::Cells | Holds::Columns);
     let area = |part: &[(&Band, Holds)]| {
         let (mut first, mut last) = (part.iter().position(rows)?, part.iter().rposition(rows)?);
@@ -86,6 +97,21 @@ fn parts(stack: &[Band], free: &[Phrase], edges: &Edges) -> Vec<(Rect, Evidence)
     areas
 }
 
+/// Whether a band's text runs from the side over the first wall of a `grid`, or never passes it.
+fn ignores(band: &Band, grid: &Band, free: &[Phrase], edges: &Edges) -> bool {
+    let Some(wall) = dividing(grid.area, edges).next() else { return false };
+    let text = || phrases::inside(free, band.area);
+    text().all(|it| it.area.left < wall.at)
+        || text()
+            .any(|it| it.area.left < band.area.left + it.size && it.area.right > wall.at + it.size)
+}
+
+/// The walls that divide an area, from left to right.
+fn dividing(area: Rect, edges: &Edges) -> impl Iterator<Item = &edges::Edge> {
+    let inner = edges::between(&edges.walls, area.left + 3.0 * REACH, area.right - 3.0 * REACH);
+    inner.iter().filter(move |wall| wall.overlap(area.top, area.bottom) > area.height() / 2.0)
+}
+
 /// Whether a band's text stands over the right part of a table, as the head of several columns.
 fn is_spanner(band: &Band, free: &[Phrase]) -> bool {
     let text = Rect::around(phrases::inside(free, band.area).map(|phrase| phrase.area));
@@ -94,10 +120,8 @@ fn is_spanner(band: &Band, free: &[Phrase]) -> bool {
 
 fn holds(band: &Band, free: &[Phrase], edges: &Edges) -> Holds {
     let area = band.area;
-    let inner = edges::between(&edges.walls, area.left + 3.0 * REACH, area.right - 3.0 * REACH);
-    let divides = |wall: &edges::Edge| wall.overlap(area.top, area.bottom) > area.height() / 2.0;
     let lines = phrases::lines(phrases::inside(free, area));
-    if band.enclosed && inner.iter().any(divides) {
+    if band.enclosed && dividing(area, edges).next().is_some() {
         return if lines.is_empty() { Holds::Nothing } else { Holds::Cells };
     }
     let (Some(first), Some(last)) = (lines.first(), lines.last()) else {

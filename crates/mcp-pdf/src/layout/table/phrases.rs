@@ -5,6 +5,7 @@ use super::wording;
 use crate::content::Role;
 use crate::geometry::Rect;
 use crate::layout::Word;
+use crate::layout::script::is_cjk;
 
 /// The widest space within a phrase, in font sizes. A word space is about 0.3.
 const WIDEST_SPACE: f32 = 0.62;
@@ -156,7 +157,9 @@ impl Line<'_> {
     /// Whether it is a section's number and title.
     pub fn is_heading(&self) -> bool {
         matches!(self.phrases[..], [number, title] if number.indices.len() == 1
-            && wording::is_ordinal(number.first().text) && title.is_bold() && !title.is_value())
+            && wording::is_ordinal(number.first().text) && !title.is_value()
+            // Chinese and Japanese fonts seldom say that they are bold.
+            && (title.is_bold() || number.is_bold() && title.first().text.starts_with(is_cjk)))
     }
 
     /// The white between this line and another, in font sizes.

@@ -49,3 +49,19 @@ fn stretched_spaces_move_no_word_over_a_wall() {
  ==============================";
     assert_eq!(read(sketch)[1], "Eco Club|2005|Teaching them to farm");
 }
+
+#[test]
+fn a_heading_between_a_rule_and_a_grid_is_not_in_the_table() {
+    let sketch = "
+ ===============================
+ 1.4   Keys
+
+ ===============================
+ | Mode      | Key  | Action   |
+ ===============================
+ | Normal    | i    | Insert   |
+ ===============================
+ | Insert    | Esc  | Leave    |
+ ==============================";
+    assert_eq!(read(sketch)[0], "Mode|Key|Action");
+}
