@@ -273,7 +273,7 @@ fn breaks(open: &Paragraph, lines: &[Set], at: usize, body: &Typography) -> bool
         body.leading.max(1.3) + 0.2
     });
     let (a_tag, b_tag) = (a.last().element, b.first().element);
-    own > usual + if b.main.is_rough() { 2.0 } else { 1.0 } * PARAGRAPH_SPACE
+    own > usual + if b.main.written { 2.0 } else { 1.0 } * PARAGRAPH_SPACE
         || (a.is_index_entry() && b.is_index_entry())
         || (a_tag != b_tag && a_tag != 0 && b_tag != 0)
         || is_restyled(open, a, b, short)

@@ -6,11 +6,16 @@
 use std::ops::Range;
 
 use super::Word;
+use super::lines::PROSE;
 use crate::geometry::Rect;
 
 /// So many lines end at a seam, and so many start there, at least.
 const FEWEST_LINES: i32 = 15;
-/// They do so within this many font sizes of it.
+/// So many run on over one as over a space, or else the page needs no cutting.
+const FEWEST_FUSED: i32 = 8;
+/// A gap of this many font sizes may still be taken for a space.
+const WIDEST_SPACE: f32 = 1.1;
+/// Lines end and start within this many font sizes of a seam.
 const REACH: f32 = 0.9;
 /// A word may jut over a seam by this many font sizes.
 const JUT: f32 = 0.25;
@@ -31,8 +36,13 @@ pub fn divide(words: &mut [Word], leftwards: bool) {
         return;
     }
     let mut sizes: Vec<f32> = words.iter().map(|word| word.size).collect();
-    let size = *sizes.select_nth_unstable_by(words.len() / 2, f32::total_cmp).1;
-    let mut scan = Scan { size, lean: lean(words, size), leftwards, zones: 0 };
+    let size = sizes.select_nth_unstable_by(words.len() / 2, f32::total_cmp).1.abs();
+    let fuse = |pair: &&[Word]| {
+        pair[0].area.overlap_y(&pair[1].area) > 0.0
+            && pair[0].area.overlap_x(&pair[1].area) > -WIDEST_SPACE * size
+    };
+    let fused = words.windows(2).filter(fuse).map(|pair| pair[1].drawn).collect();
+    let mut scan = Scan { size, lean: lean(words, size), leftwards, fused, zones: 0 };
     words.sort_by(|a, b| a.baseline().total_cmp(&b.baseline()));
     scan.cut(words, 0);
     words.sort_by_key(|word| (word.zone, word.drawn));
@@ -55,6 +65,8 @@ struct Scan {
     size: f32,
     lean: f32,
     leftwards: bool,
+    /// The words that follow the one drawn before them closely, in order of [`Word::drawn`].
+    fused: Vec<u32>,
     /// How many zones it has so far.
     zones: u32,
 }
@@ -66,6 +78,8 @@ struct Seam {
     words: (usize, usize),
     ends: i32,
     starts: i32,
+    /// How many of those that start there seem to go on with a line.
+    fused: i32,
     /// The words beside it, less what the crossings have cost.
     credit: i32,
 }
@@ -79,7 +93,9 @@ impl Scan {
 
     /// Parts words, which come from top to bottom, into those over, beside and under a seam.
     fn cut(&mut self, words: &mut [Word], depth: usize) {
-        let Some((x, beside)) = (depth < DEEPEST).then(|| self.tallest(words)).flatten() else {
+        let Some((x, beside)) =
+            (depth < DEEPEST).then(|| self.tallest(words, depth == 0)).flatten()
+        else {
             words.iter_mut().for_each(|word| word.zone = self.zones);
             self.zones += 1;
             return;
@@ -93,14 +109,18 @@ impl Scan {
     }
 
     /// The place of the seam that has the most words beside it, and which those are.
-    fn tallest(&self, words: &[Word]) -> Option<(f32, Range<usize>)> {
+    fn tallest(&self, words: &[Word], is_page: bool) -> Option<(f32, Range<usize>)> {
         let all = Rect::around(words.iter().map(|word| self.upright(word)))?;
         let step = (all.width() / PLACES as f32).max(JUT * self.size / 2.0);
         let place = |x: f32| (((x - all.left) / step).ceil() as usize).min(PLACES);
         let (jut, reach) = (JUT * self.size, REACH * self.size);
         let (mut open, mut found) = ([Seam::default(); PLACES], Vec::new());
+        let inner = place(all.left + PROSE * self.size)..place(all.right - PROSE * self.size);
         let mut close = |at: usize, seam: &Seam, end: usize| {
-            if seam.credit > CROSSING && seam.ends.min(seam.starts) >= FEWEST_LINES {
+            if seam.credit > CROSSING
+                && seam.ends.min(seam.starts) >= FEWEST_LINES
+                && inner.contains(&at)
+            {
                 found.push((at, Seam { words: (seam.words.0, end), ..*seam }));
             }
         };
@@ -119,12 +139,17 @@ impl Scan {
                 for seam in &mut open[place(right - jut)..place(right + reach)] {
                     (seam.ends, seam.credit) = (seam.ends + 1, seam.credit + 1);
                 }
+                let fused = self.fused.binary_search(&word.drawn).is_ok();
                 for seam in &mut open[place(left - reach)..place(left + jut)] {
+                    seam.fused += i32::from(fused);
                     (seam.starts, seam.credit) = (seam.starts + 1, seam.credit + 1);
                 }
             }
         }
         open.iter().enumerate().for_each(|(at, seam)| close(at, seam, words.len()));
+        if is_page && found.iter().all(|(_, seam)| seam.fused < FEWEST_FUSED) {
+            return None;
+        }
         let rank = |(_, seam): &(usize, Seam)| seam.words.1 - seam.words.0;
         let (at, Seam { words: (start, end), .. }) = found.into_iter().max_by_key(rank)?;
         Some((all.left + step * at as f32, self.whole_lines(words, start..end)))
