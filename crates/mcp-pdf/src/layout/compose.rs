@@ -108,7 +108,14 @@ impl<'a> Composer<'a> {
                 }
             }
             let shift = line.shift(word);
-            if shift.abs() < 0.1 {
+            let is_near = |other: &Word| word.area.overlap_x(&other.area) > -line.size();
+            // A small figure far from any other word is a label that happens to be on this line.
+            let alone = || {
+                at > 0
+                    && !is_near(&line.words[at - 1])
+                    && !line.words.get(at + 1).is_some_and(is_near)
+            };
+            if shift.abs() < 0.1 || alone() {
                 self.put(text, word, word.text);
                 continue;
             }

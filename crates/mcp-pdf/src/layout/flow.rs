@@ -1,6 +1,6 @@
 //! Lines, tables and figures into parts in reading order.
 
-use super::headings;
+use super::bookmarks::{self, LONGEST_LABEL, MOST_HINTS};
 use super::line::Line;
 use super::order::{self, Item};
 use super::paragraphs::{self, Paragraph, Set};
@@ -8,9 +8,6 @@ use super::profile::Typography;
 use super::{Hint, stacks};
 use crate::geometry::Rect;
 use crate::page::Block;
-
-/// So many bookmarks are looked for on one page, since each is tried on every line.
-const MOST_HINTS: usize = 200;
 
 /// A table, or a figure with its labels: finished blocks that are ordered as one.
 pub struct Inset {
@@ -128,13 +125,13 @@ fn name_headings(steps: &mut [Step], hints: &[Hint]) {
         .unzip();
     let hints = &hints[..hints.len().min(MOST_HINTS)];
     let longest = hints.iter().map(|hint| hint.title.len()).max().unwrap_or(0);
-    let too_long = "-".repeat(longest + 16);
+    let too_long = "-".repeat(longest + 2 * LONGEST_LABEL);
     let key = |line: &&Line| {
-        if line.length > longest + 24 { too_long.clone() } else { headings::line_key(line) }
+        if line.length > too_long.len() { too_long.clone() } else { bookmarks::line_key(line) }
     };
     let mut keys: Vec<String> = lines.iter().map(key).collect();
     for (index, hint) in hints.iter().enumerate() {
-        for at in headings::named(hint, &lines, &keys).unwrap_or_default() {
+        for at in bookmarks::named(hint, &lines, &keys).unwrap_or_default() {
             *names[at] = Some((index, hint.depth.clamp(1, 6)));
             keys[at].clone_from(&too_long);
         }

@@ -1,10 +1,10 @@
-//! Which paragraphs are headings, and how deep: by bookmarks, by tags, or else by their looks.
+//! Which paragraphs are headings, and how deep: by tags, or else by their looks.
 
+use super::Word;
 use super::line::Line;
 use super::markers::{self, Marker};
 use super::paragraphs::Paragraph;
 use super::profile::Typography;
-use super::{Hint, Word};
 use crate::content::Role;
 
 /// A heading has at most so many lines and bytes.
@@ -19,9 +19,8 @@ const SPACE_OVER: f32 = 0.3;
 const SPACE_UNDER: (f32, f32) = (3.0, 10.0);
 /// No heading is smaller than this share of the body's size, however it is styled.
 const SMALLEST: f32 = 0.75;
-/// A bookmark points within so many font sizes of its heading.
-const NEAR: f32 = 6.0;
-const DIVISIONS: &[&str] = &[
+/// The words that stand before the number of a part of a document.
+pub const DIVISIONS: &[&str] = &[
     "chapter",
     "part",
     "appendix",
@@ -270,8 +269,13 @@ fn number(own: &Paragraph) -> Option<u8> {
     markers::section_depth(own.first().first().text).filter(|_| own.words().nth(1).is_some())
 }
 
+/// Whether it ends as a sentence does, footnote marks apart, or is a long one that leads to a list.
 fn is_sentence(own: &Paragraph) -> bool {
-    own.last().last().text.ends_with(['.', ',', ';', '。'])
+    let line = own.last();
+    let words = (0..line.words.len()).rev().filter_map(|at| line.word(at));
+    let last = words.take(3).find(|word| !line.raises(word)).unwrap_or(line.last());
+    last.text.ends_with(['.', ',', ';', '。'])
+        || last.text.ends_with(':') && !line.bold && own.words().count() > 8
 }
 
 /// Whether it is a bold label with a plain value, such as a date.
@@ -292,67 +296,4 @@ fn is_peer(own: &Paragraph, other: Option<&Paragraph>) -> bool {
 
 fn is_styled_as(a: &Line, b: &Line) -> bool {
     a.is_size_of(b) && (a.main.face, a.main.colour) == (b.main.face, b.main.colour)
-}
-
-/// The letters and digits of some text, in lower case.
-fn key<'a>(text: impl Iterator<Item = &'a str>) -> String {
-    text.flat_map(str::chars)
-        .filter(|char| char.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
-}
-
-/// The lines that a bookmark names, as a range of `lines`: those that spell its title, with or
-/// without a number or a label such as "Chapter 2" before it, nearest to where it points.
-/// Failing those, the line there that the title leads, as in a reference manual.
-pub fn named(hint: &Hint, lines: &[&Line], keys: &[String]) -> Option<std::ops::Range<usize>> {
-    let title = key([hint.title].into_iter());
-    let mut best: Option<(f32, std::ops::Range<usize>)> = None;
-    for start in (0..lines.len()).filter(|_| !title.is_empty()) {
-        let mut spelt = String::new();
-        for (end, key) in (start..).zip(&keys[start..]).take(LONGEST.0) {
-            if spelt.len() + key.len() > title.len() + 12 {
-                break;
-            }
-            spelt += key;
-            let is_label = |label: &str| {
-                let digits = label.trim_start_matches(char::is_alphabetic);
-                label.is_empty()
-                    || !digits.is_empty() && !digits.contains(char::is_alphabetic)
-                    || markers::roman(label).is_some()
-                    || label.len() == 1
-                    || label.starts_with("appendix")
-            };
-            let extra = spelt
-                .strip_suffix(&title)
-                .or_else(|| title.strip_suffix(&spelt).filter(|_| spelt.len() > 3));
-            let Some(extra) = extra.filter(|extra| is_label(extra)) else { continue };
-            let line = lines[start];
-            let away = hint.top.map_or(0.0, |top| (line.area.top - top).abs() / line.size());
-            let labelled = if spelt.len() > title.len() { -0.5 } else { extra.len().min(1) as f32 };
-            let cost = away.min(20.0) / 4.0 - line.size() / 2.0 - f32::from(line.bold) + labelled;
-            if best.as_ref().is_none_or(|best| cost < best.0) {
-                best = Some((cost, start..end + 1));
-            }
-        }
-    }
-    let is_spelt_near = best.as_ref().is_some_and(|best| is_near(hint, lines[best.1.start]));
-    let leads = |line: &&Line| !is_spelt_near && is_near(hint, line) && lead(line) == title;
-    let led = lines.iter().position(leads).filter(|_| !title.is_empty());
-    led.map(|at| at..at + 1).or(best.map(|best| best.1))
-}
-
-fn is_near(hint: &Hint, line: &Line) -> bool {
-    hint.top.is_some_and(|top| (line.area.top - top).abs() < NEAR * line.size())
-}
-
-/// What [`named`] compares of a line that has a name and then, well apart, its description.
-fn lead(line: &Line) -> String {
-    let close = |a: &Word, b: &Word| b.area.left - a.area.right < a.size;
-    key(line.words.chunk_by(close).take(1).flatten().map(|word| word.text))
-}
-
-/// What [`named`] compares of a line.
-pub fn line_key(line: &Line) -> String {
-    key(line.words.iter().map(|word| word.text))
 }

@@ -9,6 +9,7 @@ mod asides;
 mod audit;
 mod bidi;
 mod blocks;
+mod bookmarks;
 mod compose;
 mod figure;
 mod flow;

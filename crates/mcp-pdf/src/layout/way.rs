@@ -8,7 +8,7 @@ use super::headings::Judge;
 use super::line::{Line, mirror, reads_leftwards};
 use super::markers::is_integer;
 use super::profile::{Profile, Typography};
-use super::{Hint, Word, asides, figure, insets, lines, running, seams, table};
+use super::{Hint, Word, asides, bookmarks, figure, insets, lines, running, seams, table};
 use crate::content::Content;
 use crate::geometry::Rect;
 use crate::page::{Block, Body};
@@ -73,8 +73,8 @@ impl<'a> Way<'a> {
             [true, false].map(|top| self.take_running(&mut lines, top, &composer));
         let typography = self.typography(&lines);
         insets.extend(insets::figures(&figures.unwrap_or_default(), &mut lines, &composer));
-        let detached =
-            [true, false].map(|top| self.take_detached(&mut lines, &insets, top, &typography));
+        let detached = [true, false]
+            .map(|top| self.take_detached(&mut lines, &insets, top, &typography, hints));
         if leftwards {
             lines
                 .iter_mut()
@@ -147,6 +147,7 @@ impl<'a> Way<'a> {
         insets: &[Inset],
         top: bool,
         body: &Typography,
+        hints: &[Hint],
     ) -> Vec<Line<'b>> {
         let Some(row) = running::margin(lines, self.frame, top).into_iter().next() else {
             return Vec::new();
@@ -172,6 +173,7 @@ impl<'a> Way<'a> {
                 && !line.main.hidden
                 && !line.raises(line.first())
                 && !insets.iter().any(beyond)
+                && !(top && row.lines.len() == 1 && bookmarks::is_title(line, hints))
         };
         match row.clearance > DETACHED && row.lines.iter().all(is_detached) {
             true => take(lines, &row.lines),

@@ -101,3 +101,22 @@ fn the_lines_of_a_title_may_be_far_apart() {
     page.lines(100.0, 200.0, &[PROSE, MORE, PROSE, MORE]);
     assert!(page.markdown().contains("first surveyed\n"));
 }
+
+#[test]
+fn a_bookmark_names_a_line_whose_number_is_spelt_out_or_that_tops_the_page() {
+    for (y, line, title) in [(160.0, "CHAPTER THREE: Deltas", "3: Deltas"), (40.0, "Silt", "Silt")]
+    {
+        let mut page = Page::new();
+        page.sized(100.0, y, 9.0, line);
+        page.lines(100.0, 200.0, &[PROSE, MORE]);
+        let blocks = page.blocks(&[Hint { title, depth: 1, top: None }]);
+        assert!(markdown(&blocks).starts_with(&format!("# {line}\n")));
+    }
+}
+
+#[test]
+fn a_large_sentence_that_leads_to_a_list_is_no_heading() {
+    let mut page = Page::new();
+    page.sized(100.0, 170.0, 12.0, "The rivers that were surveyed in that year are these:");
+    assert!(!page.lines(100.0, 200.0, &[PROSE, MORE, PROSE, MORE]).markdown().contains('#'));
+}
