@@ -126,8 +126,8 @@ impl Scan {
         };
         for (index, word) in words.iter().enumerate() {
             let Rect { left, right, .. } = self.upright(word);
-            for at in place(left + jut)..place(right - jut) {
-                let seam = &mut open[at];
+            let places = open.iter_mut().enumerate();
+            for (at, seam) in places.take(place(right - jut)).skip(place(left + jut)) {
                 close(at, seam, index);
                 seam.credit = seam.credit.min(2 * CROSSING) - CROSSING;
                 if seam.credit <= 0 || word.size > HEADLINE * self.size {
