@@ -71,7 +71,7 @@ def start() -> None:
             return [*times, idle, server.peak(lambda: search("linear model"))]
 
     names = ["Start and handshake, ms", "Info, ms", "Ten pages, ms", "First search, ms", "Next search, ms", "Search after a restart, ms", "Idle, MB", "Peak of all processes, MB"]
-    table(["fullrefman.pdf", f"Median of {RUNS}"], ([name, median(values)] for name, values in zip(names, zip(*(session() for _ in range(RUNS))))))
+    table(["fullrefman.pdf", f"Median of {3 * RUNS}"], ([name, median(values)] for name, values in zip(names, zip(*(session() for _ in range(3 * RUNS))))))
 
 
 def convert() -> None:
@@ -83,7 +83,7 @@ def convert() -> None:
         pages = pdf_inspector.detect_pdf(str(file)).page_count
         ways = [lambda: run(BINARY, "--no-cache", "--ocr", "off", "read", file), lambda: parser.parse(str(file)), lambda: pdf_inspector.process_pdf(str(file))]
         with empty_cache():
-            runs = [[cpu(way) for way in ways] for _ in range(RUNS)]
+            runs = [[cpu(way) for way in ways] for _ in range(RUNS if pages > 1000 else 3 * RUNS)]
         wall, used = ([median(run[way][kind] for run in runs) / pages for way in range(3)] for kind in (0, 1))
         return [file.name, pages, *used, used[0] / min(used[1:]), *wall, wall[0] / min(wall[1:])]
 

@@ -173,3 +173,22 @@ fn a_section_keeps_its_last_page_if_that_cannot_be_read() {
     let reply = desk.reader().text("read", json!({"file_path": "a.pdf", "section": "Group"}));
     assert!(reply.contains("Start") && reply.contains("<!-- page 2 -->"), "{reply}");
 }
+
+#[test]
+fn a_bookmark_that_comes_a_page_before_its_heading_leads_to_the_heading() {
+    let desk = Desk::new();
+    let mut pdf = Pdf::default();
+    let page = |title, body| line('B', 18.0, 72.0, 200.0, title) + &lines(240.0, [body; 4]);
+    let first = pdf.page(&page("Method", "We counted the trees by hand."), "");
+    pdf.page(&page("Sources", "The parish keeps the old maps."), "");
+    let [method, sources] = [0, 1].map(|later| pdf.reference(later));
+    pdf.object(&format!("/Title (Method) /Dest [{first} /XYZ 0 620 0] /Next {sources}"));
+    pdf.object(&format!("/Title (Sources) /Dest [{first} /XYZ 0 560 0]"));
+    pdf.catalog = format!("/Outlines << /First {method} >>");
+    desk.write("a.pdf", pdf.bytes());
+    let read =
+        |section| desk.reader().text("read", json!({"file_path": "a.pdf", "section": section}));
+    let (method, sources) = (read("Method"), read("Sources"));
+    assert_eq!(method.matches("trees").count(), 4, "{method}");
+    assert!(sources.starts_with("<!-- page 2 -->") && !method.contains("parish"), "{sources}");
+}

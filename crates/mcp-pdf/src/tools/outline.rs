@@ -6,7 +6,7 @@ use super::titles::{Fit, Wanted};
 use crate::call::Call;
 use crate::error::{Error, Result};
 use crate::info::Info;
-use crate::page::{Page, PageNumber};
+use crate::page::{Block, Body, Page, PageNumber};
 use crate::search::{Folding, Heading, Index};
 use crate::store::{Document, Ocr};
 use crate::{decode, wording};
@@ -41,6 +41,31 @@ impl Section {
             Start::Block(index) => index,
         };
         block.min(page.blocks.len())
+    }
+
+    /// The section, moved to the next page if its heading opens that and is not where it leads. LaTeX
+    /// often sets the bookmark of an index or a bibliography before the page break.
+    pub fn settled(&self, document: &Document, call: &Call) -> Result<Self> {
+        let Some(number) = self.page.filter(|page| page.index() + 1 < document.summary.pages)
+        else {
+            return Ok(self.clone());
+        };
+        let next = PageNumber::from_index(number.index() + 1);
+        let [Some(page), Some(later)] = &document.pages(&[number, next], &call.quiet())?[..] else {
+            return Err(Error::OutOfTime);
+        };
+        let wanted = Wanted::new(&self.title);
+        let bears_title = |page: &Page, block: usize| {
+            matches!(page.blocks.get(block), Some(Block { body: Body::Heading { text, .. }, .. })
+            if wanted.fit(&text.string).is_some())
+        };
+        let first = later.blocks.iter().position(|block| !matches!(block.body, Body::Running(_)));
+        // A heading that has a bookmark of its own belongs to that.
+        let is_due = |first: &usize| bears_title(later, *first) && !later.anchors.contains(first);
+        Ok(match first.filter(is_due).filter(|_| !bears_title(page, self.block(page))) {
+            Some(first) => Self { page: Some(next), start: Start::Block(first), ..self.clone() },
+            None => self.clone(),
+        })
     }
 }
 

@@ -25,9 +25,11 @@ impl Plan {
             Self { numbers: chosen.unwrap_or_else(|| document.numbers()), from: None, until: None };
         let Some(query) = given(&args.section) else { return Ok(plan) };
         let (outline, index) = Outline::find(document, query, call)?;
-        let (from, until) = (&outline.0[index], outline.next_after(index));
-        let mut end = until.and_then(|section| section.page);
-        if let (Some(until), Some(last)) = (until, end.filter(|_| end != from.page)) {
+        let from = outline.0[index].settled(document, call)?;
+        let until =
+            outline.next_after(index).map(|next| next.settled(document, call)).transpose()?;
+        let mut end = until.as_ref().and_then(|section| section.page);
+        if let (Some(until), Some(last)) = (&until, end.filter(|_| end != from.page)) {
             let page = document.pages_with(&[last], Ocr::Run, call)?.pop().flatten();
             let page = page.ok_or(Error::OutOfTime)?;
             let is_known = !matches!(page.origin, Origin::Unread(..) | Origin::Failed(_));
@@ -43,7 +45,7 @@ impl Plan {
                 "That section is not on those pages. Give `section` or `pages` alone.".into(),
             ));
         }
-        Ok(Self { from: Some(from.clone()), until: until.cloned(), ..plan })
+        Ok(Self { from: Some(from), until, ..plan })
     }
 
     /// The blocks of a page that are to be read.
