@@ -1,9 +1,9 @@
 //! From what is drawn on a page to blocks in reading order, by geometry alone.
 //!
-//! [`glyphs`] are sorted by the way they run and made into [`words`]. For each way, [`insets`]
-//! takes the words of tables and figures; the rest make [`lines`], lose their [`running`] heads,
-//! and [`flow`] through [`stacks`], [`order`] and [`paragraphs`] into [`blocks`](mod@blocks), whose
-//! text [`compose`] writes. Each stage hands on all that it gets, which [`audit`](mod@audit) checks.
+//! `glyphs` are sorted by the way they run and made into `words`. For each way, `insets`
+//! takes the words of tables and figures; the rest make `lines`, lose their `running` heads,
+//! and `flow` through `stacks`, `order` and `paragraphs` into `blocks`, whose
+//! text `compose` writes. Each stage hands on all that it gets, which `audit` checks.
 
 mod asides;
 mod audit;

@@ -53,7 +53,7 @@ pub struct Word<'a> {
     pub spaced: bool,
     /// Whether the page itself has a space there.
     pub hinted: bool,
-    /// Which part of a scan it is in, as [`seams`](super::seams) counts them.
+    /// Which part of a scan it is in, as `seams` counts them.
     pub zone: u32,
 }
 
