@@ -48,8 +48,8 @@ def empty_cache() -> Iterator[Path]:
 
 
 def run(*command: object) -> None:
-    status = subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL).returncode
-    assert status in (0, 1), f"{command} ended with {status}"
+    done = subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    assert done.returncode in (0, 1), done
 
 
 def timed(work: Callable[[], object]) -> float:

@@ -6,13 +6,17 @@ Usage: speed.py [tools] [start] [convert]
 import os
 import sys
 from contextlib import nullcontext
+from json import JSONDecodeError
 from pathlib import Path
 from statistics import median
+from threading import Timer
 
 from harness import BINARY, Http, Stdio, cpu, empty_cache, manuals, run, table, timed
 
 PEER = str(Path(sys.executable).with_name("pdf-mcp"))
 RUNS = 3
+# Seconds; most clients give up on a call after as many.
+PATIENCE = 60
 
 # The peer would otherwise look for updates, programs and models on the internet.
 os.environ |= {"PDF_MCP_UPDATE_CHECK": "0", "PDF_MCP_OCR_AUTO_INSTALL": "0", "FASTMCP_CHECK_FOR_UPDATES": "off", "HF_HUB_OFFLINE": "1"}
@@ -28,14 +32,28 @@ def calls(file: Path) -> dict[str, tuple[dict, list, str, dict]]:
     }
 
 
-def cold_and_warm(start, call, runs: int = RUNS) -> list[float]:
+def cold_and_warm(start, call) -> list[float]:
     """The median of a first call on an empty cache, and of the same call again."""
     cold, warm = [], []
-    for _ in range(runs):
+    for _ in range(RUNS):
         with empty_cache(), start() as server:
             cold.append(timed(lambda: call(server)))
             warm += [timed(lambda: call(server)) for _ in range(3)]
     return [median(cold), median(warm)]
+
+
+def of_peer(call) -> list[float] | None:
+    """The peer's cold and warm times, unless its first call takes too long."""
+    with empty_cache(), Stdio(command=PEER) as server:
+        timer = Timer(PATIENCE, server.process.kill)
+        timer.start()
+        try:
+            cold = timed(lambda: call(server))
+        except JSONDecodeError:
+            return None
+        finally:
+            timer.cancel()
+        return [cold, median(timed(lambda: call(server)) for _ in range(3))]
 
 
 def tools() -> None:
@@ -43,9 +61,9 @@ def tools() -> None:
         arguments, command, peer_tool, peer_arguments = calls(file)[tool]
         ours = lambda server: server.call(tool, file_path=file, **arguments)
         stdio = cold_and_warm(Stdio, ours)
-        peer = cold_and_warm(lambda: Stdio(command=PEER), lambda server: server.call(peer_tool, path=file, **peer_arguments), runs=1)
+        peer = of_peer(lambda server: server.call(peer_tool, path=file, **peer_arguments))
         others = cold_and_warm(lambda: Http(file.parent), ours) + cold_and_warm(nullcontext, lambda _: run(BINARY, *command))
-        return [file.name, tool, *stdio, *others, *peer, peer[0] / stdio[0], peer[1] / stdio[1]]
+        return [file.name, tool, *stdio, *others, *([*peer, peer[0] / stdio[0], peer[1] / stdio[1]] if peer else [f"over {PATIENCE * 1000:,}", "", "", ""])]
 
     head = ["File", "Tool", "stdio cold", "warm", "HTTP cold", "warm", "Command cold", "warm", "pdf-mcp cold", "warm", "Ratio cold", "warm"]
     files = [manuals() / name for name in ("R-data.pdf", "fullrefman.pdf")]

@@ -20,6 +20,9 @@ use crate::wording;
 /// A guess at a page's tokens, until some have been read.
 const USUAL_PAGE: usize = 700;
 const LARGEST_BATCH: usize = 512;
+/// How many pages for each worker an unbounded read looks ahead from a scan. Those that the workers
+/// have yet to reach are made twice, so it is few.
+const OCR_ROUNDS: usize = 4;
 /// Kept back for the note that ends a partial reply.
 const CLOSING_TOKENS: usize = 70;
 /// Three pictures of this size, in base64, stay under the 700 KB that clients take.
@@ -106,7 +109,7 @@ impl Writer<'_> {
             let typical = self.used.checked_div(at.place - first).unwrap_or(USUAL_PAGE).max(1);
             // OCR is slow, so a reply begins only as many pages as can be done at once.
             let (size, at_once) = match self.is_unbounded() {
-                true => (numbers.len(), LARGEST_BATCH),
+                true => (numbers.len(), OCR_ROUNDS * call.lanes.max(1)),
                 false => ((self.room() / typical).min(LARGEST_BATCH) + 1, call.lanes.max(1)),
             };
             let batch = &numbers[at.place..numbers.len().min(at.place + size)];
