@@ -64,8 +64,9 @@ pub struct Annotation<'a> {
 impl Sheet<'_> {
     /// The page's annotations, in order.
     pub fn annotations(&self) -> impl Iterator<Item = Annotation<'_>> {
-        (0..unsafe { self.pdfium.FPDFPage_GetAnnotCount(self.handle) })
-            .map(|index| unsafe { self.pdfium.FPDFPage_GetAnnot(self.handle, index) })
+        let count = || unsafe { self.pdfium.FPDFPage_GetAnnotCount(self.handle()) };
+        (0..if self.stub.bare { 0 } else { count() })
+            .map(|index| unsafe { self.pdfium.FPDFPage_GetAnnot(self.handle(), index) })
             .filter(|handle| !handle.is_null())
             .map(|handle| Annotation { sheet: self, handle })
             .filter(|annotation| !matches!(annotation.subtype(), LINK | POPUP))

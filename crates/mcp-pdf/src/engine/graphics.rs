@@ -58,8 +58,8 @@ impl Sheet<'_> {
     pub(super) fn read_graphics(&self, content: &mut Content) -> Sights {
         let (frame, mut found) =
             (Frame { matrix: IDENTITY, clip: content.area, optional: false }, Found::default());
-        for index in 0..unsafe { self.pdfium.FPDFPage_CountObjects(self.handle) } {
-            let object = unsafe { self.pdfium.FPDFPage_GetObject(self.handle, index) };
+        for index in 0..unsafe { self.pdfium.FPDFPage_CountObjects(self.handle()) } {
+            let object = unsafe { self.pdfium.FPDFPage_GetObject(self.handle(), index) };
             self.read_object(object, &frame, &mut found);
         }
         content.graphics = found.graphics;

@@ -13,7 +13,7 @@ impl Sheet<'_> {
     pub(super) fn links(&self) -> Vec<Link> {
         let pdfium = self.pdfium;
         let (mut links, mut position, mut link) = (Vec::new(), 0, std::ptr::null_mut());
-        while unsafe { pdfium.FPDFLink_Enumerate(self.handle, &mut position, &mut link) } != 0 {
+        while unsafe { pdfium.FPDFLink_Enumerate(self.handle(), &mut position, &mut link) } != 0 {
             let action = unsafe { pdfium.FPDFLink_GetAction(link) };
             if action.is_null() || unsafe { pdfium.FPDFAction_GetType(action) } != ACTION_URI {
                 continue;

@@ -29,4 +29,4 @@ pub use document::{Document, OpenError};
 pub use embedded::Embedded;
 pub use library::{LICENCES, Pdfium};
 pub use outline::Bookmark;
-pub use sheet::Sheet;
+pub use sheet::{Sheet, Stub};

@@ -42,7 +42,7 @@ impl Sheet<'_> {
         let (across, down) = (pixels(self.area().width()), pixels(self.area().height()));
         let stride = width * c_int::from(P::CHANNEL_COUNT);
         let mut bytes = vec![u8::MAX; stride as usize * height as usize];
-        let (pdfium, page, form) = (self.pdfium, self.handle, self.document.form);
+        let (pdfium, page, form) = (self.pdfium, self.handle(), self.document.form);
         unsafe {
             let bitmap = pdfium.FPDFBitmap_CreateEx(
                 width,

@@ -15,7 +15,7 @@ pub(super) type Tags = HashMap<i32, Tag>;
 impl Sheet<'_> {
     pub(super) fn tags(&self) -> Tags {
         let (pdfium, mut tags, mut count) = (self.pdfium, Tags::default(), 0);
-        let tree = unsafe { pdfium.FPDF_StructTree_GetForPage(self.handle) };
+        let tree = unsafe { pdfium.FPDF_StructTree_GetForPage(self.handle()) };
         if !tree.is_null() {
             for index in 0..unsafe { pdfium.FPDF_StructTree_CountChildren(tree) } {
                 let child = unsafe { pdfium.FPDF_StructTree_GetChildAtIndex(tree, index) };

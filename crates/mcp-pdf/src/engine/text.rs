@@ -52,7 +52,7 @@ struct Reader<'a> {
 
 impl Sheet<'_> {
     pub(super) fn read_text(&self, content: &mut Content, sights: &Sights) {
-        let text = unsafe { self.pdfium.FPDFText_LoadPage(self.handle) };
+        let text = unsafe { self.pdfium.FPDFText_LoadPage(self.handle()) };
         if text.is_null() {
             return;
         }

@@ -21,7 +21,7 @@ pub(crate) use tesseract::{Tesseract, stop as stop_tesseract};
 pub use view::Picture;
 
 use crate::content::Content;
-use crate::engine::{Document, Note, Pdfium, Sheet, Value};
+use crate::engine::{Document, Note, Pdfium, Sheet, Stub, Value};
 use crate::error::{Error, Result};
 use crate::info::{Info, Summary};
 use crate::layout::{self, Hint, Profile};
@@ -52,7 +52,7 @@ pub(crate) struct Pdf {
     served: usize,
     profile: Option<Rc<Profile>>,
     /// The pages that the profile was made from, kept until they are asked for.
-    sample: HashMap<usize, Content>,
+    sample: HashMap<usize, (Content, Stub)>,
 }
 
 impl Extractor {
@@ -168,11 +168,13 @@ impl Pdf {
                 wanted.filter(|&index| !self.avoid.contains(&PageNumber::from_index(index)));
             let read = |index| {
                 tell(Reply::Starting(PageNumber::from_index(index)));
-                Some((index, self.document.sheet(index)?.content()))
+                let sheet = self.document.sheet(index)?;
+                Some(((index, sheet.content()), sheet.into_stub()))
             };
-            let sample: Vec<_> = sound.filter_map(read).collect();
+            let (sample, stubs): (Vec<_>, Vec<_>) = sound.filter_map(read).unzip();
             let profile = Rc::new(Profile::new(&sample));
-            self.sample = sample.into_iter().collect();
+            let kept = |((index, content), stub)| (index, (content, stub));
+            self.sample = sample.into_iter().zip(stubs).map(kept).collect();
             profile
         });
         profile.clone()
@@ -190,8 +192,10 @@ impl Pdf {
         self.served += 1;
         tell(Reply::Starting(job.number));
 
-        let sheet = self.document.sheet(index).ok_or(UNLOADABLE)?;
-        let mut content = self.sample.remove(&index).unwrap_or_else(|| sheet.content());
+        let (mut content, sheet) = match self.sample.remove(&index) {
+            Some((content, stub)) => (content, self.document.resume(stub)),
+            None => self.document.sheet(index).map(|s| (s.content(), s)).ok_or(UNLOADABLE)?,
+        };
         hidden::mark(&mut content, |area, scale| sheet.bare_picture(area, scale));
         let mut origin = scans::origin(&content, |area, scale| sheet.bare_picture(area, scale));
         if origin == Origin::Unread(Need::Stamped, None) {

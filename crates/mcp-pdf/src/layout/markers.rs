@@ -87,6 +87,9 @@ pub fn roman(word: &str) -> Option<u32> {
         ("iv", 4),
         ("i", 1),
     ];
+    if !word.bytes().all(|byte| b"clxvi".contains(&byte.to_ascii_lowercase())) {
+        return None;
+    }
     let (mut rest, mut value) = (word, 0);
     for (part, worth) in PARTS {
         for _ in 0..if matches!(part, "c" | "x" | "i") { 3 } else { 1 } {
