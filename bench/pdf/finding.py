@@ -6,7 +6,6 @@ Usage: finding.py [FOLDER]...
 import random
 import re
 import sys
-from collections import Counter
 from pathlib import Path
 
 from harness import Stdio, empty_cache, manuals, table
@@ -18,18 +17,16 @@ def pages(reply: str) -> list[int]:
     return [int(page) for page in re.findall(r"^- p\. (\d+)", reply, re.M)]
 
 
-def questions(server: Stdio) -> None:
-    asked, found = Counter(), Counter()
-    for line in Path(__file__).with_name("questions.tsv").read_text().splitlines():
-        if not line.startswith("#"):
-            file, page, question = line.split("\t")
-            reply = server.call("search_in_pdf", file_path=manuals() / file, search_text=question, mode="ranked", max_results=5)
-            asked.update([file, "All"])
-            if int(page) in pages(reply):
-                found.update([file, "All"])
-            else:
-                print(f"missed {file} p. {page}: {question} {pages(reply)}", file=sys.stderr)
-    table(["Manual", "Questions", "Right page in the first five"], ([file, asked[file], found[file]] for file in sorted(asked)))
+def questions(server: Stdio, name: str) -> list[object]:
+    lines = [line.split("\t") for line in Path(__file__).with_name(name).read_text().splitlines() if not line.startswith("#")]
+    places = []
+    for file, page, question in lines:
+        found = pages(server.call("search_in_pdf", file_path=manuals() / file, search_text=question, mode="ranked", max_results=5))
+        if int(page) in found:
+            places.append(found.index(int(page)))
+        else:
+            print(f"missed {file} p. {page}: {question} {found}", file=sys.stderr)
+    return [name, len(lines), places.count(0), len(places)]
 
 
 def phrases(server: Stdio, folder: Path) -> list[object]:
@@ -56,5 +53,5 @@ def phrases(server: Stdio, folder: Path) -> list[object]:
 
 
 with empty_cache(), Stdio("--ocr", "off") as server:
-    questions(server)
+    table(["Set", "Questions", "Right page first", "In the first five"], [questions(server, name) for name in ("questions.tsv", "questions-unseen.tsv")])
     table(["Folder", "Phrases", "Found on their page"], [phrases(server, Path(folder).resolve()) for folder in sys.argv[1:]])

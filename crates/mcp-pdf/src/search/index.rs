@@ -65,6 +65,8 @@ pub(super) struct Passage {
     pub start: usize,
     /// How many of its first bytes are headings.
     pub heading: usize,
+    /// How many passages back the heading is under which it stands; 0 if there is none.
+    pub under: usize,
 }
 
 /// A heading, and where it is.
@@ -101,6 +103,14 @@ impl Index<'_> {
         Some(Hit { page, aside, range, onto: next.map(|next| next.page) })
     }
 
+    /// The passages whose headings one stands under, from the innermost.
+    pub(super) fn above(&self, index: usize) -> impl Iterator<Item = usize> {
+        let outer = |&inner: &usize| {
+            inner.checked_sub(self.passages[inner].under).filter(|&outer| outer < inner)
+        };
+        std::iter::successors(Some(index), outer).skip(1)
+    }
+
     pub(super) fn passage(&self, index: usize) -> Range<usize> {
         self.passages[index].start
             ..self.passages.get(index + 1).map_or(self.text.len(), |next| next.start)
@@ -119,12 +129,16 @@ struct Stream {
     folder: Folder,
     segments: Vec<Segment>,
     passages: Vec<Passage>,
+    /// The depth and the passage of each heading whose section has not ended.
+    sections: Vec<(u8, usize)>,
 }
 
 impl Builder {
     pub fn new(folding: Folding) -> Self {
-        let stream =
-            || Stream { folder: Folder::new(folding), segments: Vec::new(), passages: Vec::new() };
+        let stream = || {
+            let (segments, passages, sections) = Default::default();
+            Stream { folder: Folder::new(folding), segments, passages, sections }
+        };
         Self { index: Index::default(), main: stream(), asides: stream(), last: None }
     }
 
@@ -161,7 +175,7 @@ impl Builder {
             .extend(asides.segments.iter().map(|s| Segment { start: s.start + shift, ..*s }));
         main.passages
             .extend(asides.passages.iter().map(|p| Passage { start: p.start + shift, ..*p }));
-        let Stream { folder, segments, passages } = main;
+        let Stream { folder, segments, passages, .. } = main;
         Index { text: folder.text.into_bytes().into(), segments, passages, language, ..index }
     }
 }
@@ -180,6 +194,15 @@ impl Heading<'static> {
 }
 
 impl Stream {
+    /// Starts a passage, with a heading of this depth if it has one.
+    fn open(&mut self, start: usize, depth: Option<u8>) {
+        let place = self.passages.len();
+        self.sections.retain(|&(outer, _)| depth.is_none_or(|depth| outer < depth));
+        let under = self.sections.last().map_or(0, |(_, heading)| place - heading);
+        self.sections.extend(depth.map(|depth| (depth, place)));
+        self.passages.push(Passage { start, heading: 0, under });
+    }
+
     fn add(&mut self, number: PageNumber, page: &Page, aside: bool) {
         // Where the text before this one ended, once the page has begun.
         let mut end = None;
@@ -190,13 +213,17 @@ impl Stream {
             if end.is_none() {
                 self.segments.push(Segment { start, page: number, aside });
             }
-            let is_heading = matches!(page.blocks[block].body, Body::Heading { .. });
+            let depth = match page.blocks[block].body {
+                Body::Heading { depth, .. } => Some(depth),
+                _ => None,
+            };
+            let is_heading = depth.is_some();
             let goes_on = |open: &Passage| match is_heading {
                 true => end == Some(open.start + open.heading),
                 false => end.is_some() && start < open.start + PASSAGE,
             };
             if !self.passages.last().is_some_and(goes_on) {
-                self.passages.push(Passage { start, heading: 0 });
+                self.open(start, depth);
             }
             end = Some(self.folder.text.len());
             if let Some(open) = self.passages.last_mut().filter(|_| is_heading) {

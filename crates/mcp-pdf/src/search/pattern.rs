@@ -138,6 +138,8 @@ fn with_any_dashes(phrase: &str) -> String {
         pattern += &regex::escape(before);
         pattern += &match joint {
             "-" if compound => "(?: ?- ?)?".into(),
+            // Words copied up to the end of a line.
+            "-" if after.is_empty() && left >= 2 && phrase.contains(' ') => "-?".into(),
             "- " if left.min(right) > 0 => "(?:- ?)?".into(),
             "-" | "--" | "---" | " - " | " -- " if between_words => " ?-{1,3} ?".into(),
             "- " => "- ?".into(),
@@ -161,6 +163,7 @@ mod tests {
     fn dashes_match_however_they_are_set() {
         assert!(finds("well-known", "a wellknown fact") && finds("well-known", "well-\nknown"));
         assert!(finds("X-ray", "an X-\nray"));
+        assert!(finds("a well-", "a well-\nknown") && !finds("pre-", "a preface"));
         assert!(finds("yes -- or no", "yes—or no") && finds("1990-1995", "1990 – 1995"));
     }
 

@@ -1,5 +1,7 @@
 //! Ranks passages by BM25, with weight for headings, for words side by side and for their page.
 
+use std::cmp::max_by_key;
+
 use super::index::{Hit, Index};
 use super::terms::{MOST_TERMS, Terms};
 
@@ -9,10 +11,16 @@ const SATURATION: f32 = 1.2;
 const LENGTH_WEIGHT: f32 = 0.6;
 /// How many occurrences in the body one in a heading is worth.
 const HEADING_WEIGHT: u8 = 3;
+/// How many one in a heading further up is worth, since a section seldom repeats its subject.
+const ABOVE_WEIGHT: f32 = 1.0;
 /// Two words of the question at most this many bytes apart stand together.
 const NEAR: usize = 12;
 /// What that adds, as a share of the commoner word's weight.
 const NEAR_WEIGHT: f32 = 0.4;
+/// The bytes of a short sentence.
+const SENTENCE: usize = 80;
+/// What the further words within so many add, as a share of their weights.
+const SENTENCE_WEIGHT: f32 = 0.4;
 /// What a word adds, as a share of its weight, by being elsewhere on the passage's page.
 const PAGE_WEIGHT: f32 = 0.5;
 /// What a word on the page before counts for, since a subject runs on without being named again.
@@ -36,6 +44,10 @@ struct Candidate {
     counts: [u8; MOST_TERMS],
     /// A bit for each word that stands beside the one before it in the question.
     near: u32,
+    /// A bit for each of the most words that are within a sentence's length.
+    together: u32,
+    /// A bit for each word in the headings that it stands under.
+    above: u32,
     has_leaders: bool,
 }
 
@@ -52,13 +64,17 @@ impl Candidates {
         };
         let leaders = [". . . .", "......"].map(memchr::memmem::Finder::new);
         let (mut passage, mut end, mut last) = (0, 0, (0, 0));
+        // For each passage, a bit for each word in its heading.
+        let mut titled = vec![0; all.passages];
+        // Where each word would have to recur by, to be in one sentence with its last occurrence.
+        let mut reach = [0; MOST_TERMS];
         for (term, range) in finder.find(&index.text) {
             if range.start >= end {
                 passage =
                     index.passages.partition_point(|passage| passage.start <= range.start).max(1)
                         - 1;
                 let whole = index.passage(passage);
-                end = whole.end;
+                (end, reach) = (whole.end, [0; MOST_TERMS]);
                 let has_leaders =
                     leaders.iter().any(|dots| dots.find(&index.text[whole.clone()]).is_some());
                 let hit = index.hit(whole);
@@ -66,18 +82,25 @@ impl Candidates {
                     hit,
                     counts: [0; MOST_TERMS],
                     near: 0,
+                    together: 0,
+                    above: index.above(passage).fold(0, |bits, outer| bits | titled[outer]),
                     has_leaders,
                 }));
             }
             let Some(candidate) = all.list.last_mut() else { continue };
             let in_heading =
                 range.start < index.passages[passage].start + index.passages[passage].heading;
+            titled[passage] |= u32::from(in_heading) << term;
             let count = &mut candidate.counts[term];
             *count = count.saturating_add(if in_heading { HEADING_WEIGHT } else { 1 });
             if term.abs_diff(last.0) == 1 && range.start <= last.1 + NEAR {
                 candidate.near |= 1 << term.max(last.0);
             }
             last = (term, range.end);
+            reach[term] = range.end + SENTENCE;
+            let within = (0..MOST_TERMS).filter(|&term| reach[term] > range.start);
+            let together = within.fold(0, |bits, term| bits | 1 << term);
+            candidate.together = max_by_key(candidate.together, together, |bits| bits.count_ones());
         }
         all.list.sort_by_key(|candidate| candidate.hit.page);
         all
@@ -142,14 +165,17 @@ fn best_on<'a>(
     let score = |candidate: &Candidate| {
         let length =
             1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * candidate.hit.range.len() as f32 / mean_length;
-        let own: f32 = weights
-            .iter()
-            .zip(candidate.counts)
-            .map(|(w, count)| w * saturated(count.into(), length))
-            .sum();
+        let count = |term: usize| {
+            f32::from(candidate.counts[term]) + ABOVE_WEIGHT * (candidate.above >> term & 1) as f32
+        };
+        let own: f32 =
+            (0..MOST_TERMS).map(|term| weights[term] * saturated(count(term), length)).sum();
         let near = (1..MOST_TERMS).filter(|term| candidate.near & 1 << term != 0);
         let near: f32 = near.map(|term| weights[term].min(weights[term - 1])).sum();
-        (own + NEAR_WEIGHT * near + PAGE_WEIGHT * page_score)
+        let together = (0..MOST_TERMS).filter(|term| candidate.together & 1 << term != 0);
+        let together = together.map(|term| weights[term]);
+        let further = together.clone().sum::<f32>() - together.fold(0.0, f32::max);
+        (own + NEAR_WEIGHT * near + SENTENCE_WEIGHT * further + PAGE_WEIGHT * page_score)
             * if candidate.has_leaders { LEADERS_WEIGHT } else { 1.0 }
     };
     page.iter()
