@@ -26,8 +26,9 @@ pub fn run(
     let command = text(&dunce::canonicalize(env::current_exe()?)?)?;
     let is_ours =
         |old: &&Entry| Path::new(&old.command).file_name() == Path::new(&command).file_name();
-    let args = arguments(shared, old.as_ref().filter(is_ours).and_then(Entry::flags))?;
-    let replaced = old.as_ref().filter(|old| !is_ours(old) || old.flags().is_none());
+    let own = old.as_ref().filter(is_ours).and_then(Entry::flags);
+    let replaced = old.as_ref().filter(|_| own.is_none());
+    let args = arguments(shared, own.or_else(|| old.as_ref()?.launched()?.flags()))?;
     let mut entry = Entry { command: command.clone(), args, ..Entry::default() };
     if client.expands_workspace(project)
         && !entry.args.iter().any(|arg| arg.starts_with("--workspace"))

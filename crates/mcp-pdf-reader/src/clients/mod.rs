@@ -54,6 +54,13 @@ impl Entry {
         let flags = Flags::try_parse_from([&self.command].into_iter().chain(&self.args)).ok()?;
         flags.command.is_none().then_some(flags.shared)
     }
+
+    /// This program with its arguments, if a launcher such as `npx` starts it.
+    pub fn launched(&self) -> Option<Self> {
+        let is_ours = |arg: &String| arg.split('@').next() == Some(env!("CARGO_PKG_NAME"));
+        let (command, args) = self.args[self.args.iter().position(is_ours)?..].split_first()?;
+        Some(Self { command: command.clone(), args: args.to_vec(), ..Self::default() })
+    }
 }
 
 impl Client {

@@ -109,6 +109,11 @@ fn another_program_under_the_name_is_reported_and_a_remote_server_is_kept() {
         &desk.run(&["install", "claude-code", "--project"]).1,
         r#""node" with the arguments ["old.js"]"#,
     );
+    let path =
+        settings(json!({"command": "npx", "args": ["-y", "mcp-pdf-reader@0", "--allow", "/a"]}));
+    desk.run(&["install", "claude-code", "--project"]);
+    let after: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+    assert_eq!(after["mcpServers"]["pdf-reader"]["args"], json!(["--allow", "/a"]));
     settings(json!({"url": "https://example.org/mcp"}));
     has(&desk.run(&["install", "claude-code", "--project"]).2, "left as it is");
     assert_eq!(desk.run(&["doctor"]).0, 0);

@@ -41,6 +41,8 @@ fn a_phrase_runs_over_a_hyphen_and_past_running_heads_and_is_shown_as_printed() 
     };
     has(&search("to international buyers"), "**to international buyers**");
     has(&search("the lower field"), "- p. 2 (printed 1) · 1 Summary: ");
+    has(&search("| North | 18,870 |"), "**North 18,870**");
+    has(&search("## 2.1 Revenue"), "**2.1 Revenue**");
     has(&search("CAFE"), "**café**");
     has(&search("north 18,870"), "· 2.1 Revenue: ");
     assert!(search("amounts in thousands").starts_with("3 matches on 3 pages"));

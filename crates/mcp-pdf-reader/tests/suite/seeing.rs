@@ -213,6 +213,40 @@ fn text_that_is_covered_clipped_turned_off_or_lost_in_a_picture_is_hidden() {
 }
 
 #[test]
+fn a_value_that_was_painted_out_is_hidden_and_the_one_typed_over_it_is_whole() {
+    let desk = Desk::new();
+    let white = "q 1 g 113 685 90 20 re f Q ";
+    let typed = lines(100.0, ["7,250.00"]).replace("72 ", "114 ");
+    let page = [&lines(100.0, ["Amount: 1,250.00"]), white, &typed].concat();
+    desk.write("a.pdf", Pdf::of([page]).bytes());
+    let reply = desk.reader().text("read", json!({"file_path": "a.pdf"}));
+    has(&reply, "Amount: 7,250.00\n\n<!-- hidden text -->1,250.00<!-- end -->");
+}
+
+#[test]
+fn a_space_that_takes_no_room_parts_no_word() {
+    let desk = Desk::new();
+    let page = lines(100.0, ["WORDS"]).replace("(WORDS) Tj", "[(a potas ) 278 (sium salt)] TJ");
+    desk.write("a.pdf", Pdf::of([page]).bytes());
+    has(&desk.reader().text("read", json!({"file_path": "a.pdf"})), "a potassium salt");
+}
+
+#[test]
+fn a_search_that_finds_nothing_names_the_pages_that_are_mostly_a_picture() {
+    let desk = Desk::new();
+    let mut pdf = Pdf::default();
+    let grey = pdf.stream(
+        "/Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8",
+        [128],
+    );
+    pdf.resources = format!("/XObject << /Grey {grey} >>");
+    pdf.page(&format!("q 350 0 0 480 120 150 cm /Grey Do Q {}", lines(100.0, ["Exhibit"])), "");
+    desk.write("a.pdf", pdf.bytes());
+    let reply = desk.reader().text("search", json!({"file_path": "a.pdf", "search_text": "lease"}));
+    has(&reply, "large pictures on page 1");
+}
+
+#[test]
 fn without_tesseract_a_scan_comes_as_its_picture_with_the_cure() {
     let desk = Desk::new();
     let reader =

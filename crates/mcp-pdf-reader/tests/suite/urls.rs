@@ -14,6 +14,9 @@ fn site(desk: &Desk) -> (u16, Receiver<String>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let (port, (log, requests)) = (listener.local_addr().unwrap().port(), channel());
     let pdf = std::fs::read(desk.docs.join("hello.pdf")).unwrap();
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    packer.write_all(&pdf).unwrap();
+    let packed = packer.finish().unwrap();
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
             let head: Vec<_> = BufReader::new(&stream)
@@ -27,6 +30,7 @@ fn site(desk: &Desk) -> (u16, Receiver<String>) {
                     (304, String::new(), &[][..])
                 }
                 "/a.pdf" => (200, "ETag: \"one\"\r\n".into(), &pdf[..]),
+                "/packed" => (200, "Content-Encoding: gzip\r\n".into(), &packed[..]),
                 "/near" => (302, "Location: /a.pdf\r\n".into(), &[][..]),
                 "/far" => (302, format!("Location: http://localhost:{port}/a.pdf\r\n"), &[][..]),
                 "/loop" => (302, "Location: /loop\r\n".into(), &[][..]),
@@ -83,7 +87,7 @@ fn a_private_address_needs_its_own_name_even_after_a_redirect() {
         has(
             &allowing(&desk, hosts)
                 .error("read", json!({"file_path": format!("http://{host}:{port}/{path}")})),
-            "--allow-url",
+            &format!(":{port}`"),
         );
     }
     assert_eq!(requests.try_iter().collect::<Vec<_>>(), ["/far 302"]);
@@ -104,5 +108,7 @@ fn a_failed_download_says_why_and_a_person_needs_no_flag() {
             cause,
         );
     }
-    has(&desk.run(&["read", &format!("http://127.0.0.1:{port}/a.pdf")]).1, "Hello");
+    for path in ["a.pdf", "packed"] {
+        has(&desk.run(&["read", &format!("http://127.0.0.1:{port}/{path}")]).1, "Hello");
+    }
 }

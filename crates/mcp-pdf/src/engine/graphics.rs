@@ -80,7 +80,7 @@ impl Sheet<'_> {
             (OBJECT_TEXT, clip) => {
                 let area = self.bounds_of(object, frame);
                 let clipped = clip.is_none_or(|clip| !clip.touches(&area));
-                sights.text(object, area.centre(), clipped || self.is_optional(object, frame));
+                sights.text(object, area, clipped || self.is_optional(object, frame));
             }
             (OBJECT_FORM, clip) => {
                 let (clip, optional) = (clip.unwrap_or(NOWHERE), self.is_optional(object, frame));

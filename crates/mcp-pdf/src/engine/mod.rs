@@ -7,6 +7,7 @@
 
 mod annotations;
 mod characters;
+mod codes;
 mod document;
 mod embedded;
 mod faces;

@@ -6,12 +6,13 @@ use foldhash::HashMap;
 use pdfium_render::prelude::{FPDF_FONT, FPDF_PAGEOBJECT, FPDF_TEXTPAGE, FS_MATRIX};
 
 use super::characters::{Repertoire, character};
+use super::codes::{self, Unmapped};
 use super::faces::Font;
 use super::sheet::NO_RECT;
 use super::sight::Sights;
 use super::tags::Tags;
 use super::{Sheet, measure, tex};
-use crate::content::{Colour, Content, DESCENT, Glyph, Run};
+use crate::content::{Colour, Content, DESCENT, Glyph, Run, Sight};
 use crate::geometry::Rect;
 
 /// What PDFium puts in place of a hyphen at the end of a line.
@@ -23,6 +24,8 @@ const MODE_STROKE_AND_CLIP: c_int = 5;
 const MODE_CLIP: c_int = 7;
 /// The slope, about ten degrees, beyond which text is set at an angle and not just scanned askew.
 const SLANT: f32 = 0.18;
+/// Glyphs this near, in font sizes, were set with nothing between them.
+const ABUTTING: f32 = 0.015;
 
 /// How the glyphs of one text object lie on the page as displayed.
 #[derive(Clone, Copy, Default)]
@@ -48,6 +51,9 @@ struct Reader<'a> {
     run: Run,
     repertoire: Repertoire,
     baseline: Baseline,
+    /// How the object can be seen, and what is painted over parts of it.
+    sight: (Sight, &'a [Rect]),
+    unmapped: Vec<Unmapped>,
 }
 
 impl Sheet<'_> {
@@ -68,8 +74,11 @@ impl Sheet<'_> {
             run: Run::default(),
             repertoire: Repertoire::default(),
             baseline: Baseline::default(),
+            sight: Default::default(),
+            unmapped: Vec::new(),
         };
         reader.read(content);
+        codes::recover(&mut content.glyphs, reader.unmapped);
         measure::correct(content, &reader.run_fonts);
         unsafe { self.pdfium.FPDFText_ClosePage(text) };
         content.links = self.links();
@@ -86,6 +95,9 @@ impl Reader<'_> {
             let mut code = unsafe { pdfium.FPDFText_GetUnicode(text, index) };
             if matches!(code, 0x0A | 0x0D | 0x20) && !self.is_unmapped(index, code) {
                 if code == 0x20 {
+                    if !self.unmapped.is_empty() && self.has_no_character(index) {
+                        self.note(content, code, Rect::default());
+                    }
                     space(content);
                 }
                 continue;
@@ -109,6 +121,13 @@ impl Reader<'_> {
             if char == ' ' {
                 space(content);
             } else if area.touches(&content.area) && area.area().is_finite() {
+                if char.is_lowercase() && self.ends_in_idle_space(content, index, area) {
+                    unspace(content);
+                }
+                self.watch(content, area);
+                if char == char::REPLACEMENT_CHARACTER && self.has_no_character(index) {
+                    self.note(content, code, area);
+                }
                 push(content, Glyph { char, area });
             } else {
                 content.clipped = true;
@@ -117,11 +136,61 @@ impl Reader<'_> {
         self.end_run(content);
     }
 
-    /// Whether PDFium gives a glyph's code in its font for want of a character. Code 32 is a space
-    /// by the PDF standard unless it draws something.
+    /// Whether the space before a glyph takes no room. Some programs put one inside a ligature, or
+    /// where a word could have been broken.
+    fn ends_in_idle_space(&self, content: &Content, index: c_int, area: Rect) -> bool {
+        let [.., before, last, Glyph { char: ' ', .. }] = content.glyphs[..] else { return false };
+        let near = |a: f32, b: f32| (a - b).abs() < ABUTTING * self.run.size;
+        let is_set =
+            || unsafe { self.sheet.pdfium.FPDFText_IsGenerated(self.text, index - 1) } == 0;
+        let is_ligature = before.area == last.area && before.char == 'f' && !self.run.face.italic;
+        near(last.area.right, area.left)
+            && near(last.area.top, area.top)
+            && last.char.is_lowercase()
+            && self.run.colour[3] > 0
+            && is_set()
+            && (is_ligature || near(self.origin(index - 1).0, self.origin(index).0))
+    }
+
+    /// Where a character's baseline starts, as displayed.
+    fn origin(&self, index: c_int) -> (f32, f32) {
+        let (mut x, mut y) = (0.0, 0.0);
+        unsafe { self.sheet.pdfium.FPDFText_GetCharOrigin(self.text, index, &mut x, &mut y) };
+        self.sheet.point((x as f32, y as f32))
+    }
+
+    /// Starts another run where a glyph goes under what is painted over its object, or comes out.
+    fn watch(&mut self, content: &mut Content, area: Rect) {
+        let (own, covers) = self.sight;
+        let covered = covers.iter().any(|cover| cover.contains(area.centre()));
+        let sight = if covered { Sight::Covered } else { own };
+        if sight != self.run.sight {
+            self.end_run(content);
+            self.run.sight = sight;
+        }
+    }
+
+    /// Notes that the next glyph has only a code.
+    fn note(&mut self, content: &Content, code: u32, area: Rect) {
+        let (place, advance) = (content.glyphs.len(), self.advance(area));
+        self.unmapped.push(Unmapped { place, font: self.font, code, advance });
+    }
+
+    /// A glyph's advance, in font sizes.
+    fn advance(&self, area: Rect) -> f32 {
+        (if self.run.turns.is_multiple_of(2) { area.width() } else { area.height() })
+            / self.run.size
+    }
+
+    /// Whether PDFium gives a glyph's code in its font for want of a character.
+    fn has_no_character(&self, index: c_int) -> bool {
+        unsafe { self.sheet.pdfium.FPDFText_HasUnicodeMapError(self.text, index) == 1 }
+    }
+
+    /// The same, but code 32 is a space by the PDF standard unless it draws something.
     fn is_unmapped(&self, index: c_int, code: u32) -> bool {
         let (pdfium, text) = (self.sheet.pdfium, self.text);
-        if unsafe { pdfium.FPDFText_HasUnicodeMapError(text, index) } != 1 {
+        if !self.has_no_character(index) {
             return false;
         }
         let [mut left, mut right, mut bottom, mut top] = [0.0; 4];
@@ -141,9 +210,7 @@ impl Reader<'_> {
             (repertoire, true)
                 if !matches!(repertoire, Repertoire::Symbol | Repertoire::Wingdings) =>
             {
-                let advance =
-                    if self.run.turns.is_multiple_of(2) { area.width() } else { area.height() };
-                tex::sign(code, repertoire, advance / self.run.size)
+                tex::sign(code, repertoire, self.advance(area))
                     .unwrap_or(char::REPLACEMENT_CHARACTER)
             }
             (repertoire, _) => character(code, repertoire),
@@ -179,10 +246,9 @@ impl Reader<'_> {
     fn start_run(&mut self, object: FPDF_PAGEOBJECT, index: c_int) {
         let (sheet, pdfium) = (self.sheet, self.sheet.pdfium);
         let mut matrix = FS_MATRIX { a: 1.0, b: 0.0, c: 0.0, d: 1.0, e: 0.0, f: 0.0 };
-        let (mut x, mut y, mut size) = (0.0, 0.0, 0.0);
+        let mut size = 0.0;
         let (handle, mode, id) = unsafe {
             pdfium.FPDFText_GetMatrix(self.text, index, &mut matrix);
-            pdfium.FPDFText_GetCharOrigin(self.text, index, &mut x, &mut y);
             pdfium.FPDFTextObj_GetFontSize(object, &mut size);
             (
                 pdfium.FPDFTextObj_GetFont(object),
@@ -204,12 +270,12 @@ impl Reader<'_> {
             face: font.face,
             tag: tags.and_then(|tags| tags.get(&id).copied()).unwrap_or_default(),
             colour: self.colour(object, mode),
-            sight: self.sights.of(object),
             slanted: slope.abs() > SLANT,
             ..Run::default()
         };
+        self.sight = self.sights.of(object);
         self.run.face.bold |= mode == MODE_FILL_AND_STROKE;
-        self.baseline = Baseline { origin: sheet.point((x as f32, y as f32)), slope };
+        self.baseline = Baseline { origin: self.origin(index), slope };
         (self.object, self.font, self.repertoire) = (object, number, font.repertoire);
     }
 
@@ -252,6 +318,14 @@ fn push(content: &mut Content, glyph: Glyph) {
 fn space(content: &mut Content) {
     if let Some(&last) = content.glyphs.last().filter(|last| last.char != ' ') {
         content.glyphs.push(Glyph { char: ' ', ..last });
+    }
+}
+
+/// Takes back the last break.
+fn unspace(content: &mut Content) {
+    content.glyphs.pop();
+    if let Some(run) = content.runs.last_mut() {
+        run.glyphs.end = run.glyphs.end.min(content.glyphs.len());
     }
 }
 

@@ -57,6 +57,25 @@ pub(super) fn mark(content: &mut Content, draw: impl Draw) {
     for index in tiny.into_iter().chain(unseen) {
         content.runs[index].hidden = true;
     }
+    put_replaced_last(content);
+}
+
+/// Moves the runs that were painted out and typed over to the end, so that what took their place
+/// goes on from the words before it.
+fn put_replaced_last(content: &mut Content) {
+    let is_gone = |run: &Run| run.hidden && run.sight == Sight::Covered;
+    if !content.runs.iter().any(is_gone) {
+        return;
+    }
+    let shown = content.runs.iter().filter(|run| !run.hidden && !run.slanted);
+    let shown: Vec<_> = shown.filter_map(|run| area(content, run)).take(MOST_FILLS).collect();
+    let mut runs = std::mem::take(&mut content.runs);
+    runs.sort_by_cached_key(|run| {
+        let inside = |area: Rect| area.grown(-0.3 * area.width().min(area.height()));
+        let is_under = |own: Rect| shown.iter().any(|other| other.touches(&own));
+        is_gone(run) && area(content, run).map(inside).is_some_and(is_under)
+    });
+    content.runs = runs;
 }
 
 /// Whether the words of a field or of free text, in this colour, leave their box blank.

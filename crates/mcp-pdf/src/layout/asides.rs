@@ -18,7 +18,7 @@ pub fn take_footnotes<'a>(
     body: &Typography,
     page: Rect,
 ) -> Vec<Paragraph<'a>> {
-    let small = |own: &Paragraph| own.first().size() < NOTE_SIZE * body.size && !own.code;
+    let small = |own: &Paragraph| own.first().size() < NOTE_SIZE * body.size;
     let mut larger: Vec<Rect> = (parts.iter())
         .filter_map(|part| match part {
             Part::Text(own) | Part::Named(own, _) => (!small(own)).then_some(own.area),
@@ -44,8 +44,14 @@ pub fn take_footnotes<'a>(
     // A note may have several paragraphs, or go on from the page before, so one mark is enough.
     let groups =
         candidates.chunk_by(|a, b| a.zip(*b).is_some_and(|(a, b)| a.first().is_size_of(b.first())));
-    let is_note = groups
-        .flat_map(|group| vec![group.iter().flatten().any(|own| is_marked(own)); group.len()]);
+    let is_note = groups.flat_map(|group| {
+        let notes = || group.iter().flatten();
+        let marked = notes().position(|own| !own.code && is_marked(own));
+        // A listing may be as small as the notes, and is in one only after its mark.
+        let listing = notes().take(marked.unwrap_or(0)).enumerate().filter(|(_, own)| own.code);
+        let first = marked.map(|_| listing.last().map_or(0, |(at, _)| at + 1));
+        (0..group.len()).map(move |at| first.is_some_and(|first| at >= first))
+    });
     let mut is_note = is_note.collect::<Vec<_>>().into_iter();
     let notes = parts.extract_if(.., |_| is_note.next() == Some(true));
     notes.filter_map(|part| if let Part::Text(note) = part { Some(note) } else { None }).collect()

@@ -92,9 +92,13 @@ impl<'a> Composer<'a> {
     fn line(&self, text: &mut Text, line: &Line, opens: bool) {
         for (at, word) in line.words.iter().enumerate() {
             if let Some(before) = at.checked_sub(1).map(|at| &line.words[at]) {
-                let is_dot = |word: &Word| word.text == ".";
                 // Leaders cost a token for each dot if they are spaced.
-                let leads = is_dot(before) && is_dot(word);
+                let leads = before
+                    .text
+                    .trim_start_matches(|char: char| !char.is_alphanumeric() && char != '.')
+                    == "."
+                    && word.text.starts_with('.')
+                    && !word.text.contains(char::is_alphanumeric);
                 let labels = opens
                     && at == 1
                     && (line.raises(before)

@@ -86,8 +86,9 @@ impl Seen {
     fn repeats(&mut self, glyph: &Placed, size: f32) -> bool {
         let Rect { left, top, right, bottom } = glyph.area;
         let reach = (OVERPRINT * size).min((right - left).min(bottom - top) / 2.0).max(0.01);
-        // Cells are wider than the reach, so a copy is in one of at most four.
-        let cell = |at: f32| (at / (size.ceil().max(1.0) / 2.0)) as i32;
+        // A cell is narrower than any letter, so that the two of "ll" have one each.
+        let side = size.ceil().max(1.0) / 6.0;
+        let cell = |at: f32| (at / side) as i32;
         for x in cell(left - reach)..=cell(left + reach) {
             for y in cell(top - reach)..=cell(top + reach) {
                 if let Some(Placed { area, run, .. }) = self.0.get(&(glyph.char, x, y))
@@ -104,15 +105,27 @@ impl Seen {
     }
 }
 
-/// Keeps one of each set of copies: the first that can be seen.
+/// Keeps one of each set of copies: one that can be seen, in the fullest run. A run may be drawn
+/// first with only some of its letters, and a hidden one may differ by a digit from what shows.
 fn drop_overprints(glyphs: &mut Vec<Placed>, content: &Content) {
-    let mut seen = Seen::default();
-    for hidden in [false, true] {
-        glyphs.retain(|glyph| {
-            let run = &content.runs[glyph.run as usize];
-            run.hidden != hidden || run.written || !seen.repeats(glyph, run.size)
+    let of = |glyphs: &[Placed]| &content.runs[glyphs[0].run as usize];
+    let mut runs: Vec<&[Placed]> = glyphs.chunk_by(|a, b| a.run == b.run).collect();
+    for _ in ["forwards", "backwards"] {
+        runs.sort_by_key(|run| of(run).hidden);
+        let mut seen = Seen::default();
+        runs.retain(|run| {
+            let is_new = |glyph: &&Placed| !seen.repeats(glyph, of(run).size);
+            of(run).written || run.iter().filter(is_new).count() > 0
         });
+        runs.reverse();
     }
+    runs.sort_by_key(|run| run[0].run);
+    let mut seen = Seen::default();
+    let is_new = |glyph: &Placed| {
+        let run = &content.runs[glyph.run as usize];
+        run.hidden || run.written || !seen.repeats(glyph, run.size)
+    };
+    *glyphs = runs.into_iter().flatten().copied().filter(is_new).collect();
 }
 
 /// Vertical Chinese and Japanese read as text turned clockwise does: down, and then leftwards.

@@ -13,6 +13,9 @@ const LONGEST: (usize, usize) = (4, 220);
 const LARGE: f32 = 1.13;
 /// The same for text read by OCR, whose sizes are estimates.
 const LARGE_IF_ROUGH: f32 = 1.35;
+/// A body smaller than the first of these, in points, is that of tables, and then plain text up to
+/// the second is large only over such small print.
+const SMALL_PRINT: (f32, f32) = (8.2, 11.1);
 /// A heading has this many font sizes more space over it than a line of a paragraph has.
 const SPACE_OVER: f32 = 0.3;
 /// The most white under a heading, and under a title that opens its page, in font sizes.
@@ -66,7 +69,10 @@ impl Judge<'_> {
         let is_formula = || chars().any(|char| matches!(char, '=' | '∑' | '∫' | '≤' | '≥' | '@'));
         let is_item = matches!(first.marker(), Some(Marker::Bullet | Marker::Dash));
         let is_credit = first.first().text.eq_ignore_ascii_case("source:");
+        let is_remark = matches!(chars().next(), Some('(' | '（'))
+            && chars().skip_while(|char| !matches!(char, ')' | '）')).count() == 1;
         if letters < 2
+            || is_remark
             || is_credit
             || letters * 2 < chars().count()
             || is_item
@@ -77,7 +83,14 @@ impl Judge<'_> {
         }
         let scale = last.size() / self.typography.size;
         let large = if last.main.is_rough() { LARGE_IF_ROUGH } else { LARGE };
-        let stands_out = match scale >= large {
+        let is_ordinary = self.typography.size < SMALL_PRINT.0
+            && last.size() < SMALL_PRINT.1
+            && !last.bold
+            && !over_inset
+            && neighbours[1].is_none_or(|after| {
+                after.first().size() > 0.9 * last.size() && white(own, after) > 0.0
+            });
+        let stands_out = match scale >= large && !is_ordinary {
             true => is_large_title(own, neighbours, scale),
             false if over_inset => self.heads_inset(own, neighbours[0], scale),
             false => self.is_set_apart(own, neighbours, scale),

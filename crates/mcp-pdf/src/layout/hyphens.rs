@@ -91,6 +91,7 @@ pub fn breaks_word(start: &str, end: &str, known: [&Vocabulary; 2]) -> bool {
         false => {
             start.contains(HYPHENS) && is_word(end)
                 || start.contains(['/', '@'])
+                || end.contains('@')
                 || end.contains(HYPHENS) && (is_word(start) || start.len() == 1)
                 || start.len() == 1
                 || start.ends_with(char::is_uppercase)

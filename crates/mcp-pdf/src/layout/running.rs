@@ -249,7 +249,8 @@ impl Heads {
 
     /// Marks the page's number in a running head.
     pub fn mark_folio(&self, text: &mut Text, page: usize) {
-        let whole = || numbers(&text.string).filter(|number| number.whole);
+        let counts_pages = |it: &Number| it.whole && !is_serial(&text.string[..it.range.start]);
+        let whole = || numbers(&text.string).filter(counts_pages);
         let with = |offset: &i64| whole().find(|number| number.value - page as i64 == *offset);
         let alone = || whole().find(|number| number.range.len() == text.string.len());
         let folio = self.offsets.iter().find_map(with).or_else(alone);
@@ -258,6 +259,14 @@ impl Heads {
             text.marks.sort_by_key(|(range, _)| range.start);
         }
     }
+}
+
+/// Whether the words before a number make it that of an invoice or the like.
+fn is_serial(before: &str) -> bool {
+    let before = before.to_lowercase();
+    let mut words = before.split([' ', '.', ':']).filter(|word| !word.is_empty()).rev();
+    matches!(words.next(), Some("no" | "nr" | "№" | "#" | "number" | "invoice"))
+        && !matches!(words.next(), Some("page" | "sheet" | "seite" | "blatt"))
 }
 
 /// A run of digits, or a Roman numeral at either end of a line.

@@ -43,9 +43,14 @@ pub fn link(lines: &[Line], obstacles: &[Rect]) -> Vec<Option<usize>> {
         // And so does a line over two.
         for &other in above.iter().filter(|&&other| other < lines.len() && head[other] != head[at])
         {
-            if next[other].is_some_and(|under| areas[under].overlap_x(&area) <= 0.0)
-                && Some(other) == nearest
-            {
+            // The short last line of a paragraph is over the columns, and starts none of them.
+            let starts_column = |under: usize| {
+                let ends_above = next[under].is_none()
+                    && areas[under].bottom < area.top
+                    && (areas[under].left - areas[other].left).abs() < 0.5 * lines[other].size();
+                areas[under].overlap_x(&area) <= 0.0 && !ends_above
+            };
+            if next[other].is_some_and(starts_column) && Some(other) == nearest {
                 next[other] = None;
             }
         }

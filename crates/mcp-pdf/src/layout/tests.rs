@@ -110,6 +110,8 @@ fn a_broken_word_is_joined_and_a_compound_keeps_its_hyphen() {
         &["It is an inter-", "esting and well-", "known pre-1990 x-", "ray result."],
     );
     assert_eq!(page.markdown(), "It is an interesting and well-known pre-1990 x-ray result.");
+    let address = Page::new().lines(100.0, 200.0, &["Write to ann-", "lee@example.org"]).markdown();
+    assert_eq!(address, "Write to ann-lee@example.org");
 }
 
 #[test]
@@ -127,6 +129,39 @@ fn an_overprint_is_read_once_and_a_double_letter_twice() {
     page.put(100.0, 212.0, "stop.");
     page.put(100.4, 200.3, "Full 1100");
     assert_eq!(page.markdown(), "Full 1100 stop.");
+}
+
+#[test]
+fn a_number_drawn_in_part_and_then_whole_is_read_whole() {
+    let mut page = Page::new();
+    page.put(100.0, 200.0, "Yield 54 5");
+    page.put(100.0, 200.0, "Yield 54.5");
+    assert_eq!(page.markdown(), "Yield 54.5");
+}
+
+#[test]
+fn spread_letters_make_words_even_where_kerning_holds_a_pair() {
+    let (mut page, mut left) = (Page::new(), 100.0);
+    for (letters, gap) in [("Wi", 1.7), ("n", 1.7), ("e", 6.0), ("l", 1.7), ("i", 1.7), ("st", 0.0)]
+    {
+        page.put(left, 200.0, &format!("{letters} "));
+        left += 5.0 * letters.len() as f32 + gap;
+    }
+    assert_eq!(page.markdown(), "Wine list");
+}
+
+#[test]
+fn the_short_last_line_over_two_columns_ends_its_own_paragraph() {
+    let mut page = Page::new();
+    page.lines(100.0, 100.0, &[&format!("{PROSE} {PROSE}"), "stop."]);
+    page.lines(100.0, 140.0, &[PROSE, PROSE, PROSE, MORE]);
+    page.lines(385.0, 140.0, &["Rivers carry silt from the hills and"; 4]);
+    page.put(20.0, 140.0, "By Ann");
+    assert!(
+        page.markdown().starts_with(&format!("{PROSE} {PROSE} stop.\n")),
+        "{}",
+        page.markdown()
+    );
 }
 
 #[test]
@@ -254,6 +289,8 @@ fn a_footnote_is_an_aside() {
     assert!(
         matches!(&page.blocks(&[])[1].body, Body::Aside(text) if text.string == "1 Mostly in April.")
     );
+    page.sized(100.0, 692.0, 8.0, "flood(month = 4)").face.mono = true;
+    assert!(page.blocks(&[])[1..].iter().all(|block| matches!(block.body, Body::Aside(_))));
 }
 
 #[test]

@@ -195,13 +195,14 @@ fn is_alike(a: &Placed, of_a: &Run, b: &Placed, of_b: &Run) -> bool {
 /// Takes the spaces out of a word whose letters are evenly spread, as in a title.
 fn close_up_spread_letters(words: &mut [Word]) {
     let is_letter = |word: &Word| {
-        let mut chars = word.text.chars();
-        chars.next().is_some_and(|c| c.is_uppercase() || c.is_lowercase())
-            && chars.next().is_none()
+        // Kerning may hold a pair together.
+        word.text.chars().nth(2).is_none()
+            && word.text.chars().all(|c| c.is_uppercase() || c.is_lowercase())
             && !(word.face.mono || word.face.italic || word.written)
     };
     let gap = |pair: &[Word]| (pair[1].area.left - pair[0].area.right) / pair[0].size;
-    let level = |a: &Word, b: &Word| (a.baseline() - b.baseline()).abs() < SHIFT * a.size;
+    let level =
+        |a: &Word, b: &Word| (a.baseline() - b.baseline()).abs() < SHIFT * a.size && b.spaced;
     for letters in words.chunk_by_mut(|a, b| is_letter(a) && is_letter(b) && level(a, b)) {
         // An alphabet, as at the head of an index, is no word.
         if letters.len() < 5 || letters.is_sorted_by_key(|word| word.text) {
@@ -210,7 +211,11 @@ fn close_up_spread_letters(words: &mut [Word]) {
         let mut gaps: Vec<f32> = letters.windows(2).map(gap).collect();
         gaps.sort_by(f32::total_cmp);
         let usual = gaps[gaps.len() / 2];
-        for at in (1..letters.len()).filter(|_| usual < MOST_TRACKING) {
+        // Short words are told from pairs by the width of a space.
+        let has_pairs =
+            letters.iter().any(|word| word.text.chars().skip(1).any(char::is_lowercase));
+        let most = if has_pairs { SPACE + 0.04 } else { MOST_TRACKING };
+        for at in (1..letters.len()).filter(|_| usual < most) {
             letters[at].spaced &= gap(&letters[at - 1..]) > usual + SPACE;
         }
     }

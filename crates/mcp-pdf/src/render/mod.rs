@@ -95,10 +95,11 @@ fn item(out: &mut String, depth: u8, text: &Text, indents: &mut Vec<usize>) {
     let line = escape::string(text, Place::Markdown);
     let (marker, rest) = match line.split_once(' ') {
         Some((marker, rest)) if is_ordinal(marker) => (marker, rest),
-        Some((marker, rest)) if marker.chars().count() == 1 && PLAIN_BULLETS.contains(marker) => {
-            ("-", rest)
+        Some(("-" | "*", rest)) => ("-", rest),
+        _ => {
+            let is_bullet = |char: char| !char.is_ascii() && PLAIN_BULLETS.contains(char);
+            ("-", line.strip_prefix(is_bullet).map_or(&*line, str::trim_start))
         }
-        _ => ("-", line.as_str()),
     };
     indents.truncate(depth.into());
     let indent = indents.last().copied().unwrap_or(0);

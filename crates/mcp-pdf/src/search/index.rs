@@ -11,10 +11,12 @@ use super::flow;
 use super::fold::{Folder, Folding};
 use crate::decode;
 use crate::error::Result;
-use crate::page::{Body, Origin, Page, PageNumber};
+use crate::page::{Block, Body, Origin, Page, PageNumber};
 
 /// A passage ends at the first block boundary past this many bytes: about two paragraphs.
 const PASSAGE: usize = 900;
+/// A picture on this share of a page may be a whole document, scanned.
+const PICTURE: f32 = 0.25;
 /// Enough bytes to tell a language by.
 const LANGUAGE_SAMPLE: usize = 1500;
 
@@ -32,6 +34,8 @@ pub(crate) struct Index<'a> {
     /// The page numbers that running heads show.
     #[serde(borrow)]
     pub folios: Vec<(PageNumber, Cow<'a, str>)>,
+    /// The pages that have little text beside a large picture, which may hold more.
+    pub pictured: Vec<PageNumber>,
     /// How many files are pinned to its pages.
     pub attachments: usize,
     /// The ISO 639-3 code of the text's language.
@@ -158,6 +162,7 @@ impl Builder {
         self.last = gap.is_none().then_some(number);
         self.index.gaps.extend(gap.map(|gap| (number, gap)));
         let Some(page) = page else { return };
+        self.index.pictured.extend(is_pictured(page).then_some(number));
         self.index.attachments += page.attachments.len();
         self.main.add(number, page, false);
         self.asides.folder.interrupt();
@@ -231,6 +236,14 @@ impl Stream {
             }
         }
     }
+}
+
+fn is_pictured(page: &Page) -> bool {
+    let is_large = |block: &Block| matches!(block.body, Body::Figure(at) if at.area() > PICTURE);
+    let texts = page.blocks.iter().flat_map(|block| block.body.texts());
+    page.origin == Origin::Text
+        && page.blocks.iter().any(is_large)
+        && texts.map(|text| text.string.len()).sum::<usize>() < PASSAGE
 }
 
 /// The language of samples from all through a text; English where that is unclear.

@@ -149,7 +149,8 @@ impl Downloads {
 }
 
 fn refusal(url: &Url) -> Error {
-    let host = url.host_str().unwrap_or("that host");
+    let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
+    let host = format!("{}{port}", url.host_str().unwrap_or("that host"));
     Error::Refused(format!(
         "This server may not fetch from {host}. If the user wants that, they can start it with \
          `--allow-url {host}` (`*` allows any public host), or download the file and give its path."

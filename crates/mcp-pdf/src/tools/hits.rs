@@ -89,6 +89,13 @@ impl Report<'_> {
             text += &format!("<!-- more: {} remain; {advice} -->\n", self.total - next);
         }
         let matches = if self.fell_back { 0 } else { self.total };
+        if let (0, Scope::File(_), [Ok(Tally { pictured, .. })]) =
+            (matches, self.scope, self.tallies)
+            && !pictured.is_empty()
+        {
+            let pages = wording::pages(pictured);
+            text += &format!("Words in the large pictures on {pages} can only be viewed.\n");
+        }
         Ok(Reply {
             incomplete: !unsearched.is_empty(),
             text: text + &unsearched,

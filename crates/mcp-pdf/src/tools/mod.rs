@@ -5,6 +5,7 @@ mod background;
 mod budget;
 mod convert;
 mod cursor;
+mod heads;
 mod hits;
 mod info;
 mod notes;

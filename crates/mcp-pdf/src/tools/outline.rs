@@ -154,8 +154,13 @@ impl Outline {
     /// A section's title with its page, which names it beyond doubt.
     fn candidate(&self, index: usize) -> String {
         let Section { title, page, .. } = &self.0[index];
+        let is_twin = |other: &&Section| (&other.title, &other.page) == (title, page);
+        let turn = match self.0[..index].iter().filter(is_twin).count() {
+            0 => String::new(),
+            earlier => format!(", #{}", earlier + 1),
+        };
         format!(
-            "- {} (p. {})",
+            "- {} (p. {}{turn})",
             wording::name(title, 120),
             page.map_or("?".into(), |page| page.to_string())
         )
@@ -171,7 +176,10 @@ impl Outline {
         let fits: Vec<_> = self.0.iter().map(fit).collect();
         let best = fits.iter().flatten().min();
         let found = (0..fits.len()).filter(|&at| best.is_some() && fits[at].as_ref() == best);
-        found.take(if wanted.page.is_some() { 1 } else { usize::MAX }).collect()
+        found
+            .skip(wanted.skipped)
+            .take(if wanted.page.is_some() { 1 } else { usize::MAX })
+            .collect()
     }
 
     /// The sections within one, itself first.
@@ -254,5 +262,8 @@ mod tests {
         ] {
             assert_eq!(outline.matching(&Wanted::new(query), true), found, "{query}");
         }
+        let twins = Outline::of_headings([(0, &"Terms"); 2].map(heading));
+        let named = |at| twins.matching(&Wanted::new(&twins.candidate(at)), false);
+        assert_eq!([named(0), named(1)], [[0], [1]]);
     }
 }

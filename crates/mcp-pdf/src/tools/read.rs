@@ -1,10 +1,10 @@
 //! `read_pdf`: pages in order until the budget or the time is spent, and a cursor for the rest.
 
-use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use super::arguments::{Format, ReadArgs};
 use super::cursor::{Cursor, Seal};
+use super::heads::Heads;
 use super::plan::{self, Plan};
 use super::{Reader, Reply, budget, given, notes};
 use crate::call::Call;
@@ -40,8 +40,7 @@ struct Writer<'a> {
     reply: Reply,
     budget: usize,
     used: usize,
-    /// The running heads given so far, without their page numbers.
-    heads: HashSet<String>,
+    heads: Heads,
 }
 
 pub(super) fn run(
@@ -73,7 +72,7 @@ pub(super) fn run(
         reply: Reply::default(),
         budget,
         used: 0,
-        heads: HashSet::new(),
+        heads: Heads::default(),
     };
     writer.write(&mut at, call)?;
     let mut reply = writer.reply;
@@ -222,19 +221,23 @@ impl Writer<'_> {
         *text += if words.is_empty() { "\n" } else { "\n\n" };
     }
 
-    /// The page's running heads that this reply has not given yet.
+    /// The page's running heads that a reader of this reply would not assume.
     fn running_heads(&mut self, number: PageNumber, page: &Page) -> String {
-        let mut lines = String::new();
-        for block in &page.blocks {
-            let Body::Running(text) = &block.body else { continue };
+        let header =
+            page.blocks.iter().take_while(|it| matches!(it.body, Body::Running(_))).count();
+        let heads = page.blocks.iter().enumerate().filter_map(|(at, block)| {
+            let Body::Running(text) = &block.body else { return None };
             let folio = text.marked(&Mark::Folio).next().unwrap_or_default();
             let words =
                 text.string.replacen(folio, "", 1).split_whitespace().collect::<Vec<_>>().join(" ");
-            if words.contains(char::is_alphanumeric) && self.heads.insert(words) {
-                let body = Body::Comment { kind: "running head".into(), text: text.clone() };
-                lines += render::markdown(&[Block { body, ..*block }], number, &[]).trim_end();
-                lines += "\n";
-            }
+            words.contains(char::is_alphanumeric).then_some(((block, text), (words, at < header)))
+        });
+        let (heads, words): (Vec<_>, Vec<_>) = heads.unzip();
+        let (new, mut lines) = (self.heads.turn(number, &words), String::new());
+        for ((block, text), _) in heads.into_iter().zip(new).filter(|(_, new)| *new) {
+            let body = Body::Comment { kind: "running head".into(), text: text.clone() };
+            lines += render::markdown(&[Block { body, ..*block }], number, &[]).trim_end();
+            lines += "\n";
         }
         if lines.is_empty() { lines } else { lines + "\n" }
     }

@@ -1,6 +1,9 @@
 //! `search_in_pdf`: looks through a file or a folder, and chooses the hits for this reply.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::arguments::{Mode, SearchArgs};
 use super::cursor::{Cursor, Seal};
@@ -42,6 +45,8 @@ pub(super) struct Tally {
     /// How many pages were to be searched.
     pub pages: usize,
     pub gaps: Vec<(PageNumber, Gap)>,
+    /// The pages that are mostly pictures.
+    pub pictured: Vec<PageNumber>,
     pub truncated: bool,
     /// How many embedded files were passed over.
     pub attachments: usize,
@@ -141,11 +146,23 @@ impl Query {
         if mode == Mode::Ranked {
             return Ok(vec![ranked]);
         }
-        let bare = text.trim().trim_matches(WRAPPING);
-        let bare = (bare != text.trim()).then(|| Pattern::phrase(bare, cased).ok()).flatten();
+        let bare = unmarked(text);
+        let bare = (bare != text.trim()).then(|| Pattern::phrase(&bare, cased).ok()).flatten();
         let phrases = [phrase].into_iter().chain(bare).map(Self::Pattern);
         Ok(phrases.chain((mode == Mode::Auto).then_some(ranked)).collect())
     }
+}
+
+/// A phrase without the quotes around it, and the Markdown that was copied with it.
+fn unmarked(phrase: &str) -> String {
+    static MARKS: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let marks = r"(?m)^\s*(?:#{1,6}|-)\s|\*\*|\[([^\]]*)\]\(\S*\)|\\([[:punct:]])";
+        Regex::new(marks).ok()
+    });
+    let phrase = phrase.trim().trim_matches(WRAPPING);
+    let words = MARKS.as_ref().map_or(phrase.into(), |marks| marks.replace_all(phrase, "$1$2"));
+    let cells = words.split(" | ").flat_map(|cell| cell.split("</td><td>"));
+    cells.map(|cell| cell.trim_matches('|')).collect::<Vec<_>>().join(" ")
 }
 
 impl Scope<'_> {
@@ -214,6 +231,7 @@ fn tally(
         source,
         pages,
         gaps,
+        pictured: index.pictured,
         truncated: document.summary.truncated,
         attachments,
         total,

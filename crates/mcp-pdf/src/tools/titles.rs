@@ -29,6 +29,8 @@ pub(super) struct Wanted<'a> {
     title: Title<'a>,
     /// The page that follows the title in an outline or among candidates.
     pub page: Option<PageNumber>,
+    /// How many of that title on the page are passed over.
+    pub skipped: usize,
 }
 
 struct Title<'a> {
@@ -44,12 +46,14 @@ impl<'a> Wanted<'a> {
     pub fn new(query: &'a str) -> Self {
         let cited = ["(p. ", "· p. "].into_iter().find_map(|mark| {
             let (title, page) = query.rsplit_once(mark)?;
-            let page: usize = page.split([' ', ')']).next()?.parse().ok()?;
+            let page: usize = page.split([' ', ',', ')']).next()?.parse().ok()?;
             Some((title, Some(PageNumber::from_index(page.checked_sub(1)?.min(1 << 30)))))
         });
+        let turn = cited.and(query.rsplit_once(", #")).map(|(_, turn)| turn.trim_end_matches(')'));
+        let skipped = turn.and_then(|turn| turn.parse::<usize>().ok()?.checked_sub(1)).unwrap_or(0);
         let (title, page) = cited.unwrap_or((query, None));
         let title = title.trim_start_matches(['#', '-']).trim().trim_end_matches('…');
-        Self { title: Title::new(title), page }
+        Self { title: Title::new(title), page, skipped }
     }
 
     pub fn fit(&self, title: &str) -> Option<Fit> {

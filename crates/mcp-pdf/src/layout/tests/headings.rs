@@ -120,3 +120,14 @@ fn a_large_sentence_that_leads_to_a_list_is_no_heading() {
     page.sized(100.0, 170.0, 12.0, "The rivers that were surveyed in that year are these:");
     assert!(!page.lines(100.0, 200.0, &[PROSE, MORE, PROSE, MORE]).markdown().contains('#'));
 }
+
+#[test]
+fn a_remark_or_ordinary_text_beside_small_print_is_no_heading() {
+    let mut page = Page::new();
+    page.sized(100.0, 150.0, 14.0, "(in thousands)");
+    for row in 0..20 {
+        page.sized(100.0, 200.0 + 8.0 * row as f32, 6.5, PROSE);
+    }
+    page.put(100.0, 400.0, "Continued overleaf");
+    assert!(!page.markdown().contains('#'), "{}", page.markdown());
+}

@@ -72,3 +72,11 @@ fn a_folio_is_no_part_of_a_longer_figure() {
     let feet = feet(&["Rules, section 2.1", "Rules, section 2.2", "Rules, section 2.3"]);
     assert!(feet.iter().all(|foot| matches!(foot, Body::Running(text) if text.marks.is_empty())));
 }
+
+#[test]
+fn the_number_of_an_invoice_is_no_folio() {
+    let is_folio =
+        |lines: [&str; 3]| matches!(&feet(&lines)[1], Body::Running(it) if !it.marks.is_empty());
+    assert!(!is_folio(["Invoice No. 41", "Invoice No. 42", "Invoice No. 43"]));
+    assert!(is_folio(["Page No. 41", "Page No. 42", "Page No. 43"]));
+}
