@@ -28,6 +28,8 @@ pub struct Content {
     pub links: Vec<Link>,
     /// Whether text that lies outside the visible page was left out.
     pub clipped: bool,
+    /// Whether the page has letters that are not among its glyphs.
+    pub lacks_letters: bool,
 }
 
 /// One character.

@@ -70,6 +70,7 @@ impl Sheet<'_> {
         let mut content = Content { area: self.area(), ..Content::default() };
         let sights = self.read_graphics(&mut content);
         self.read_text(&mut content, &sights);
+        content.lacks_letters = sights.lack_letters();
         content
     }
 

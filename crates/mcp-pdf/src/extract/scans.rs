@@ -37,7 +37,7 @@ pub(super) fn origin(content: &Content, draw: impl Draw) -> Origin {
         let blank = graphics.images.is_empty() && !(drawn && Ink::new(page, draw).shows(page));
         return if blank { Origin::Blank } else { Origin::Unread(Need::NoText, None) };
     }
-    if is_rubbish(letters()) || has_lost_words(content) {
+    if content.lacks_letters || is_rubbish(letters()) || has_lost_words(content) {
         return Origin::Unread(Need::Rubbish, None);
     }
     let covered: f32 = graphics.images.iter().map(|image| image.area()).sum();

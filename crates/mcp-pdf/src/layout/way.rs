@@ -84,7 +84,7 @@ impl<'a> Way<'a> {
         // Hidden text may lie over other text, so it is read by itself.
         let hidden: Vec<Line> =
             lines.extract_if(.., |line| line.words.iter().all(|w| w.hidden)).collect();
-        let alone = |line: &Line| of_kind(Body::Paragraph, &[*line], &composer);
+        let alone = |line: &Line| of_kind(Body::Aside, &[*line], &composer);
         blocks.extend(detached[0].iter().map(alone));
         for (lines, insets) in by_zone(&lines, insets) {
             blocks.extend(self.body(lines, insets, &typography, hints, &composer));

@@ -147,6 +147,9 @@ impl Local {
             return self.resolve(&folder.join(twin).iter().chain(rest).collect::<PathBuf>());
         }
         let advice = match nearest(&wanted, &names) {
+            _ if twins.iter().any(|twin| **twin == wanted) => {
+                "It is a pipe or a broken link; save the PDF as a file".to_owned()
+            }
             names if names.is_empty() => "Check the path".to_owned(),
             names => {
                 format!("The nearest names in {} are: {}", wording::path(&folder), names.join(", "))
