@@ -10,6 +10,8 @@ use crate::page::{Block, Body, Text};
 
 /// A marker this many font sizes to the right of another starts a list within its item.
 const NESTING: f32 = 0.8;
+/// A sentence goes on past at most so many figures, tables and captions.
+const MOST_FLOATS: usize = 6;
 
 /// The blocks of `parts`.
 pub fn name(mut parts: Vec<Part>, judge: &Judge, composer: &Composer) -> Vec<Block> {
@@ -67,14 +69,25 @@ fn block(body: Body, lines: &[Line], composer: &Composer) -> Block {
     Block { body, area: composer.frame.displayed(area) }
 }
 
+/// Joins each paragraph to its rest in the next column, or past figures and tables with their
+/// captions, which then follow it.
 fn join_columns(parts: &mut Vec<Part>) {
-    parts.dedup_by(|next, kept| match (kept, next) {
-        (Part::Text(kept), Part::Text(next)) if kept.runs_into(next) => {
-            kept.append(next.clone());
-            true
+    let floats = |part: &Part| match part {
+        Part::Text(own) => own.first().is_caption(),
+        other => matches!(other, Part::Inset(_)),
+    };
+    for part in std::mem::take(parts) {
+        let passed = parts.iter().rev().take(MOST_FLOATS).take_while(|it| floats(it)).count();
+        let start = [0, passed].into_iter().find_map(|passed| {
+            let at = parts.len().checked_sub(passed + 1)?;
+            let (Part::Text(kept), Part::Text(next)) = (&parts[at], &part) else { return None };
+            kept.runs_into(next, passed > 0).then_some(at)
+        });
+        match (start.map(|at| &mut parts[at]), part) {
+            (Some(Part::Text(kept)), Part::Text(next)) => kept.append(next),
+            (_, part) => parts.push(part),
         }
-        _ => false,
-    });
+    }
 }
 
 /// Makes one heading of "Chapter 2" and the title under it.

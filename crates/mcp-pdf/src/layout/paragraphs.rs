@@ -69,15 +69,17 @@ impl<'a> Paragraph<'a> {
         self.lines.extend(other.lines);
     }
 
-    /// Whether its last sentence goes on in `next`, at the top of another column.
-    pub fn runs_into(&self, next: &Self) -> bool {
+    /// Whether its last sentence goes on in `next`, at the top of another column or, if a figure
+    /// has `parted` them, on the very next line.
+    pub fn runs_into(&self, next: &Self, parted: bool) -> bool {
         let (last, first) = (self.last(), next.first());
         let unspaced = last.last().text.ends_with(is_cjk) && first.first().text.starts_with(is_cjk);
         !(self.code || next.code || last.ends_sentence())
             && self.full
             && (first.starts_lowercase() || unspaced && self.lines.len() > 1)
             && (last.is_size_of(first) && last.bold == first.bold)
-            && first.area.top < last.area.top
+            && (first.area.top < last.area.top || parted && pitch(last, first) < TITLE_LEADING)
+            && (!parted || self.lines.len() > 1)
     }
 }
 
@@ -250,7 +252,15 @@ fn breaks(open: &Paragraph, lines: &[Set], at: usize, body: &Typography) -> bool
     let pair = Pair::new(open, &lines[at - 1], &lines[at].line);
     let Pair { a, b, size, short, .. } = pair;
     let caseless = pair.wraps() && b.first().text.starts_with(is_unspaced) && a.bold == b.bold;
-    let mid_sentence = !a.ends_sentence() && b.starts_lowercase() || caseless;
+    // No sentence ends in a word such as "to" or "the".
+    let dangles = open.lines.len() > 1
+        && pair.room < a.area.width() / 4.0
+        && !(a.last().face.mono || b.mono)
+        && (a.last().text.len() == 2 || matches!(a.last().text, "the" | "and"))
+        && a.last().text.chars().all(char::is_lowercase)
+        && pitch(a, b) < nearest_pitch(lines, at) + PARAGRAPH_SPACE
+        && a.bold == b.bold;
+    let mid_sentence = !a.ends_sentence() && b.starts_lowercase() || caseless || dangles;
     let resized = !a.is_size_of(b)
         && a.last().size != b.first().size
         && !(mid_sentence && size < 1.25 * a.size().min(b.size()));

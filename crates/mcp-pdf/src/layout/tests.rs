@@ -271,6 +271,21 @@ fn slanted_labels_follow_their_figure() {
 }
 
 #[test]
+fn a_sentence_goes_on_past_a_figure_at_the_top_of_the_next_column() {
+    let mut page = Page::new();
+    page.lines(20.0, 100.0, &[PROSE; 13]).lines(310.0, 210.0, &[MORE]);
+    page.0.graphics.images.push(Rect::new(310.0, 92.0, 570.0, 190.0));
+    let text = page.markdown();
+    assert!(text.starts_with(&format!("{} {MORE}\n\n<!-- fig", [PROSE; 13].join(" "))), "{text}");
+}
+
+#[test]
+fn a_short_line_that_ends_in_a_small_word_ends_no_paragraph() {
+    let lines = [PROSE, PROSE, "carry loads of sand that may well weigh up to", "40 tons a day."];
+    assert_eq!(Page::new().lines(100.0, 200.0, &lines).markdown(), lines.join(" "));
+}
+
+#[test]
 fn a_footnote_that_repeats_is_no_running_head() {
     let sheet = |index: usize| {
         let mut page = Page::new();

@@ -53,7 +53,7 @@ fn a_line_whose_figures_vary_is_text() {
         ["Due: 0.00 EUR", "Due: 0.00 EUR", "Due: 1,450.00 EUR", "Due: 1,450.00 EUR"],
         ["Boxes: 4", "Boxes: 4", "Boxes: 19", "Boxes: 4"],
     ] {
-        assert!(feet(&lines).iter().all(|foot| matches!(foot, Body::Paragraph(_))));
+        assert!(feet(&lines).iter().all(|foot| matches!(foot, Body::Aside(_))));
     }
 }
 
