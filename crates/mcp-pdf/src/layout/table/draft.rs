@@ -1,7 +1,7 @@
 //! A part of the page that may be a table.
 
 use super::edges::{self, Edge, Edges};
-use super::phrases::Line;
+use super::phrases::{Line, Phrase};
 use crate::geometry::Rect;
 
 /// What marks a part of the page as a table, from the weakest sign to the strongest.
@@ -27,6 +27,8 @@ pub struct Draft<'a> {
     pub size: f32,
     /// Why it may be a table.
     pub evidence: Evidence,
+    /// How many of its lines are the head, if that is known already.
+    pub head: Option<usize>,
 }
 
 impl<'a> Draft<'a> {
@@ -41,7 +43,12 @@ impl<'a> Draft<'a> {
         let area = Rect::around(lines.iter().map(|line| line.area).chain(frame))?;
         let mut edges = edges.within(area);
         edges.floors.retain(|floor| !underlines(floor, &lines));
-        Some(Self { area, lines, edges, size, evidence })
+        Some(Self { area, lines, edges, size, evidence, head: None })
+    }
+
+    /// Its phrases, line by line.
+    pub fn phrases(&self) -> impl Iterator<Item = &Phrase<'a>> {
+        self.lines.iter().flat_map(|line| &line.phrases)
     }
 
     /// The floors between the line at `index` and the one above.

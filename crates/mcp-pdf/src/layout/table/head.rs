@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::placed::{Entry, Placed};
-use super::wording;
 
 /// No head has more lines.
 const MOST_LINES: usize = 12;
@@ -73,8 +72,7 @@ fn unruled(placed: &Placed, lines: &[Vec<Entry>], data: Option<usize>, bold: usi
 
 /// Whether a line has a label and then mostly figures that are not years.
 fn is_data(line: &[Entry]) -> bool {
-    let figure =
-        |entry: &&Entry| entry.phrase.is_value() && !wording::is_year(entry.phrase.first().text);
+    let figure = |entry: &&Entry| entry.phrase.is_amount();
     line[0].columns.start == 0 && line[1..].iter().filter(figure).count() * 2 >= line.len()
 }
 

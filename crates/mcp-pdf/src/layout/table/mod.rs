@@ -2,11 +2,12 @@
 //!
 //! [`edges`] and [`phrases`] prepare the page. [`framed`] and then [`aligned`] propose drafts.
 //! [`columns`], [`head`], [`rows`] and [`cells`] give each its structure, and [`verdict`] keeps
-//! those that are tables.
+//! those that are tables. [`crown`] then fetches the heads that stand apart from theirs.
 
 mod aligned;
 mod cells;
 mod columns;
+mod crown;
 mod draft;
 mod edges;
 mod framed;
@@ -28,6 +29,7 @@ use std::cell::LazyCell;
 use cells::Ruling;
 use draft::{Draft, Evidence};
 use edges::Edges;
+use phrases::Phrase;
 use placed::Placed;
 use verdict::Case;
 
@@ -74,52 +76,77 @@ pub fn find(words: &[Word], graphics: &Graphics, page: Rect) -> Vec<Grid> {
         edges.add_floors(free.extract_if(.., |it| it.is_rule()).map(|rule| rule.area));
     }
     let charts = LazyCell::new(|| figure::charts(words, graphics, page));
-    let mut found = Found { grids: Vec::new(), taken: vec![false; words.len()] };
+    let build = |draft: &Draft| structure(draft, &charts, typewritten);
+    let mut found = Found { tables: Vec::new(), taken: vec![false; words.len()] };
     for area in framed::areas(&free, &edges) {
-        let draft = framed::draft(area, &free, &edges).filter(|draft| found.leaves(draft));
-        if let Some(grid) = draft.and_then(|draft| structure(&draft, &charts, typewritten)) {
-            found.add(grid);
-            free.retain(|phrase| !found.taken[phrase.indices[0]]);
+        if found.offer(framed::draft(area, &free, &edges), build) {
+            free.retain(|phrase| !found.has(phrase));
         }
     }
-    for lines in aligned::runs(&phrases::lines(free), &edges) {
-        let draft = Draft::new(lines, None, &edges, Evidence::Alignment)
-            .filter(|draft| found.leaves(draft));
-        if let Some(grid) = draft.and_then(|draft| structure(&draft, &charts, typewritten)) {
-            found.add(grid);
-        }
+    for lines in aligned::runs(&phrases::lines(free.iter().copied()), &edges) {
+        found.offer(Draft::new(lines, None, &edges, Evidence::Alignment), build);
     }
-    found.grids.sort_by(|a, b| a.area.top.total_cmp(&b.area.top));
-    found.grids
+    free.retain(|phrase| !found.has(phrase));
+    found.crowned(free, &edges, build)
 }
 
-/// The tables so far, and which words are in them.
-struct Found {
-    grids: Vec<Grid>,
+/// The tables so far, and the first words of their phrases.
+struct Found<'a> {
+    tables: Vec<(Draft<'a>, Grid)>,
     taken: Vec<bool>,
 }
 
-impl Found {
-    /// Whether a draft lies clear of them.
-    fn leaves(&self, draft: &Draft) -> bool {
-        let overlap = |it: &Rect| it.shared_area(&draft.area) / it.area().min(draft.area.area());
-        !self.grids.iter().any(|grid| overlap(&grid.area) > MOST_OVERLAP)
+impl<'a> Found<'a> {
+    fn has(&self, phrase: &Phrase) -> bool {
+        self.taken[phrase.indices[0]]
     }
 
-    fn add(&mut self, grid: Grid) {
-        grid.rows
-            .iter()
-            .flatten()
-            .flat_map(|cell| &cell.words)
-            .for_each(|&it| self.taken[it] = true);
-        self.grids.push(grid);
+    /// Adds the table that a draft holds, if it lies clear of the others, and says whether it did.
+    fn offer(&mut self, draft: Option<Draft<'a>>, build: impl Fn(&Draft) -> Option<Grid>) -> bool {
+        let Some(draft) = draft else { return false };
+        let overlap = |it: &Rect| it.shared_area(&draft.area) / it.area().min(draft.area.area());
+        if self.tables.iter().any(|(_, grid)| overlap(&grid.area) > MOST_OVERLAP) {
+            return false;
+        }
+        let Some(grid) = build(&draft) else { return false };
+        draft.phrases().for_each(|phrase| self.taken[phrase.indices[0]] = true);
+        self.tables.push((draft, grid));
+        true
+    }
+
+    /// The tables from top to bottom, with their heads from among the `free` phrases. Heads of
+    /// several lines may have passed for a table, which then gives way.
+    fn crowned(
+        mut self,
+        mut free: Vec<Phrase<'a>>,
+        edges: &Edges,
+        build: impl Fn(&Draft) -> Option<Grid>,
+    ) -> Vec<Grid> {
+        let drafts = self.tables.iter().map(|(draft, _)| draft);
+        free.extend(drafts.filter(|draft| crown::may_be_heads(draft)).flat_map(Draft::phrases));
+        free.sort_by(|a, b| a.middle.total_cmp(&b.middle));
+        self.tables.sort_by(|a, b| a.1.area.top.total_cmp(&b.1.area.top));
+        self.taken.fill(false);
+        let mut grids = Vec::new();
+        for (draft, grid) in std::mem::take(&mut self.tables).into_iter().rev() {
+            let is_clear = |draft: &Draft| !draft.phrases().any(|phrase| self.has(phrase));
+            if is_clear(&draft) {
+                let headed = crown::headed(&draft, &grid, &free, edges).filter(is_clear);
+                let headed = headed.and_then(|draft| build(&draft).map(|grid| (draft, grid)));
+                let (draft, grid) = headed.unwrap_or((draft, grid));
+                draft.phrases().for_each(|phrase| self.taken[phrase.indices[0]] = true);
+                grids.push(grid);
+            }
+        }
+        grids.reverse();
+        grids
     }
 }
 
 /// The table that a draft holds, if it holds one.
 fn structure(draft: &Draft, charts: &[Rect], typewritten: bool) -> Option<Grid> {
     let mut placed = Placed::new(draft, columns::find(draft)?);
-    let head_lines = head::lines(&placed);
+    let head_lines = draft.head.unwrap_or_else(|| head::lines(&placed));
     head::widen(&mut placed, head_lines);
     head::widen_labels(&mut placed, head_lines);
     let rows = rows::find(&placed, head_lines);

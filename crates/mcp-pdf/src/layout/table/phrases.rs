@@ -99,6 +99,11 @@ impl<'a> Phrase<'a> {
                 && !self.words().any(lettered)
     }
 
+    /// Whether it is a figure that is no year, and so more likely data than a head.
+    pub fn is_amount(&self) -> bool {
+        self.is_value() && !wording::is_year(self.first().text)
+    }
+
     /// Whether it is long enough to be a line of prose.
     pub fn is_long(&self) -> bool {
         let unspaced = || self.words().any(|word| word.text.len() > 24 && !word.text.is_ascii());

@@ -65,3 +65,32 @@ fn a_heading_between_a_rule_and_a_grid_is_not_in_the_table() {
  ==============================";
     assert_eq!(read(sketch)[0], "Mode|Key|Action");
 }
+
+#[test]
+fn heads_in_a_box_of_their_own_belong_to_the_grid_below() {
+    let sketch = "
+ =======================
+ | Port    Tons    Tons |
+ |         in      out  |
+ =======================
+
+ =======================
+ | Hull  | 870   | 4    |
+ =======================
+ | Leith | 209   | 15   |
+ =======================";
+    assert_eq!(read(sketch), ["Port|Tons in|Tons out", "Hull|870|4", "Leith|209|15"]);
+}
+
+#[test]
+fn heads_far_above_the_first_label_belong_to_the_table() {
+    let sketch = "
+ Date     Payee       Amount
+
+
+ Savings
+ 02/07    Baker         4.20
+ 03/07    Grocer       11.90
+ 09/07    Chemist       7.00";
+    assert_eq!(read(sketch)[..3], ["Date|Payee|Amount", "Savings||", "02/07|Baker|4.20"]);
+}
