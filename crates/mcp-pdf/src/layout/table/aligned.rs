@@ -9,6 +9,8 @@ use super::prose;
 
 /// The most white between two rows, in font sizes.
 const WIDEST_ROW_GAP: f32 = 2.6;
+/// The same between two groups of rows in accounts.
+const WIDEST_GROUP_GAP: f32 = 4.0;
 /// The most lines of one phrase between two rows: labels, or the rest of a wrapped cell.
 const MOST_LONE_LINES: usize = 8;
 /// A line with this much more white beside it than is usual stands apart.
@@ -88,7 +90,7 @@ fn extent(lines: &[Line]) -> usize {
     for (index, line) in lines.iter().enumerate().skip(1) {
         let (gap, crossed) = (line.distance(&lines[index - 1]), bridges(line, model));
         let open = model.phrases.len() - 1 - crossed;
-        if gap > WIDEST_ROW_GAP
+        if gap > if resumes(&lines[index..], model) { WIDEST_GROUP_GAP } else { WIDEST_ROW_GAP }
             || line.is_caption()
             || crossed > 0
                 && open == 0
@@ -117,6 +119,20 @@ fn extent(lines: &[Line]) -> usize {
         }
     }
     count
+}
+
+/// Whether lines begin, perhaps after a label, with amounts that end just where a `model`'s do.
+fn resumes(lines: &[Line], model: &Line) -> bool {
+    let is_label = |line: &Line| line.phrases.len() == 1 && line.size < 1.1 * model.size;
+    let under = |(own, above): (&Phrase, &Phrase)| {
+        own.is_amount()
+            && above.is_amount()
+            && (own.area.right - above.area.right).abs() < own.size / 2.0
+    };
+    lines.iter().take(2).find(|line| !is_label(line)).is_some_and(|row| {
+        row.phrases.len() == model.phrases.len()
+            && row.phrases.iter().zip(&model.phrases).skip(1).all(under)
+    })
 }
 
 /// Whether the line above a run is the top of its column heads.

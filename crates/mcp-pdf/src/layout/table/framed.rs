@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::draft::{Draft, Evidence};
+use super::draft::{Draft, Evidence, share};
 use super::edges::{self, Edges, REACH};
 use super::frames::{self, Band, TALLEST_GAP};
 use super::joints::LOOSEST;
@@ -218,7 +218,10 @@ fn further(lines: &[Line], outermost: &Line, fullest: &Line, frame: Rect) -> usi
         if aligned::bridges(line, fullest) > 0 || line.phrases.iter().all(Phrase::is_long) {
             break;
         }
-        let wraps = count == index && count > 0 && line.area.left > fullest.phrases[0].area.right;
+        let wraps = count == index
+            && count > 0
+            && line.area.left > fullest.phrases[0].area.right
+            && line.distance(before) < LOOSEST;
         if wraps || line.phrases.len() >= 2.max(fullest.phrases.len().div_ceil(2)) {
             count = index + 1;
         }
@@ -229,6 +232,10 @@ fn further(lines: &[Line], outermost: &Line, fullest: &Line, frame: Rect) -> usi
 
 /// Where the labels begin that stand left of a frame, one beside nearly every line of it.
 fn stub(area: Rect, lines: &[Line], free: &[Phrase], edges: &Edges) -> Option<f32> {
+    let is_labelled = |line: &&Line| matches!(line.phrases[..], [label, .., last] if !label.is_value() && last.is_amount());
+    if share(lines.iter(), is_labelled) > 0.7 {
+        return None;
+    }
     let beside = Rect { left: f32::MIN, right: area.left, ..area };
     let labels = phrases::lines(phrases::inside(free, beside));
     let level = |label: &&Line| {

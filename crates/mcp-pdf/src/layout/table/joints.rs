@@ -185,7 +185,7 @@ impl Joint<'_> {
             Some(label) if label.phrase.ends_midway() && first.phrase.starts_midway() => {
                 !self.spacing.cased
             }
-            Some(label) if self.is_apart(label, first) => true,
+            Some(label) if self.is_apart(label, first) || self.heads_group(label) => true,
             Some(_)
                 if self.spacing.padded && self.count(|above, it| self.is_apart(above, it)) == 0 =>
             {
@@ -194,6 +194,14 @@ impl Joint<'_> {
             Some(label) if stacked == 1 => self.starts_label(label),
             Some(label) => self.starts_record(label),
         }
+    }
+
+    /// Whether the row is a `label` alone that heads the line's figures, by its colon or its weight.
+    fn heads_group(&self, label: &Entry) -> bool {
+        let colon = label.phrase.words().rev().take(2).any(|word| word.text.ends_with(':'));
+        self.row.iter().flatten().all(|it| it.columns.start == 0)
+            && self.line[1..].iter().any(|it| it.phrase.is_value())
+            && (colon || label.phrase.is_bold() && !self.line[0].phrase.first().bold)
     }
 
     /// Whether it starts a row, when it has no label under another.

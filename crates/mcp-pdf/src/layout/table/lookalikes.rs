@@ -15,6 +15,8 @@ use crate::geometry::Rect;
 const FAINT: f32 = 0.04;
 /// Under this share it is labels unless it is orderly.
 const SPARSE: f32 = 0.1;
+/// No chart has text on this share of it.
+const DENSE: f32 = 0.2;
 /// The rows of a table merge cells in at most so many ways.
 const MOST_SPANS: usize = 5;
 /// The widest that justifying stretches a space, in font sizes, unless the column is very narrow.
@@ -42,6 +44,7 @@ impl Case<'_> {
             self.ink() > 1.5 * FAINT
                 && self.filled() > 0.75
                 && (most
+                    || evidence > Evidence::Alignment && self.ink() > DENSE
                     || self.ruling.rows.len() >= 4 && self.figure_columns() > 1 && self.is_headed())
         };
         let over = |chart: &&Rect| chart.shared_area(&area) > 0.5 * area.area().min(chart.area());
@@ -198,8 +201,8 @@ impl Case<'_> {
             cells.clone().filter(|(_, it)| it.first().text.contains(char::is_alphanumeric));
         let fixed = share(worded, |(_, phrase)| phrase.first().face.mono);
         let mut first = cells.clone().filter(|(row, _)| *row == 0);
-        let titled =
-            first.clone().count() == self.width() && first.all(|(_, it)| !it.first().face.mono);
+        let titled = self.is_head_marked()
+            || first.clone().count() == self.width() && first.all(|(_, it)| !it.first().face.mono);
         let comment = |it: &Phrase| ["#", "//", "/*", "--", ";"].contains(&it.first().text);
         let commented = share(cells, |(_, phrase)| comment(phrase) && phrase.indices.len() > 1);
         let assigns =

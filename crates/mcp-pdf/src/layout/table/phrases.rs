@@ -95,13 +95,18 @@ impl<'a> Phrase<'a> {
         (self.indices.len() == 1 && wording::is_blank(self.first().text))
             || self.indices.len() <= 6
                 && self.words().take(2).any(|word| wording::is_figure(word.text))
-                && !self.first().text.starts_with(char::is_alphabetic)
+                && !wording::opens_with_letter(self.first().text)
                 && !self.words().any(lettered)
     }
 
     /// Whether it is a figure that is no year, and so more likely data than a head.
     pub fn is_amount(&self) -> bool {
         self.is_value() && !wording::is_year(self.first().text)
+    }
+
+    /// Whether it is a figure with decimals, thousands or a currency, as no number of a page is.
+    pub fn is_sum(&self) -> bool {
+        self.is_value() && self.words().any(|word| word.text.contains(['.', ',', '$', '€', '£']))
     }
 
     /// Whether it is long enough to be a line of prose.

@@ -2,6 +2,7 @@
 
 mod extent;
 mod figures;
+mod small;
 
 use proptest::prelude::*;
 

@@ -56,7 +56,7 @@ impl Case<'_> {
         let headed = self.is_headed();
         let least = if headed { 3 } else { 4 };
         match (self.figure_columns(), self.width()) {
-            (0, 2) => headed && full >= 4,
+            (0, 2) => full >= 4 && (headed || self.is_labelled()),
             (0, _) => {
                 full >= least
                     && if headed {
@@ -65,8 +65,10 @@ impl Case<'_> {
                         self.filled() > 0.7 && !self.is_sorted()
                     }
             }
-            (_, 2) => full >= least,
-            (3.., _) if full == 2 => headed && self.filled() > 0.8,
+            (_, 2) => full >= least || full == 3 && self.column(1).all(Phrase::is_sum),
+            (figures, _) if full == 2 => {
+                headed && self.filled() > 0.8 && (figures >= 3 || self.is_head_marked())
+            }
             _ => full >= 3 && self.filled() > 0.45,
         }
     }
@@ -124,6 +126,23 @@ impl Case<'_> {
     pub fn is_headed(&self) -> bool {
         let heads = self.slots.iter().filter(|slot| slot.rows.start < self.ruling.head);
         heads.filter(|slot| slot.is_filled()).count() >= 2
+    }
+
+    /// Whether it has three or more columns, each with a bold head over a floor.
+    pub fn is_head_marked(&self) -> bool {
+        let Ruling { placed, rows, head } = self.ruling;
+        let Some(body) = rows.get(*head).filter(|_| *head > 0) else { return false };
+        let heads = placed.lines[..body.start].iter().flatten();
+        heads.clone().count() >= self.width().max(3)
+            && heads.clone().all(|it| it.phrase.is_bold())
+            && (0..self.width()).all(|column| placed.is_floored(body.start, column))
+    }
+
+    /// Whether it is bold labels, each with a short value in plain type.
+    fn is_labelled(&self) -> bool {
+        self.column(0).all(|it| it.is_bold() && !it.is_value())
+            && self.column(1).all(|it| !it.is_bold())
+            && share(self.column(1), |it| it.is_long()) < 0.3
     }
 
     /// Whether in most columns the cells share a side or a middle, or are figures.

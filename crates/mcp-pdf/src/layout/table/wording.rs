@@ -2,10 +2,14 @@
 
 /// Whether a word is a figure: digits with signs, units or note marks, but hardly any letters.
 pub fn is_figure(word: &str) -> bool {
-    let starts_with_letter = word.starts_with(char::is_alphabetic);
-    !starts_with_letter
+    !opens_with_letter(word)
         && word.contains(|c: char| c.is_ascii_digit())
         && word.chars().filter(|c| c.is_alphabetic()).count() <= 2
+}
+
+/// Whether a word starts with a letter, other than one that says whose dollars it counts.
+pub fn opens_with_letter(word: &str) -> bool {
+    word.starts_with(char::is_alphabetic) && !word.chars().take(3).any(|c| c == '$')
 }
 
 /// Whether a word stands in for a figure that is missing.
