@@ -3,7 +3,7 @@
 use super::columns::MOST_COLUMNS;
 use super::draft::{median, share};
 use super::edges::Edges;
-use super::joints::LOOSEST;
+use super::joints::{LOOSEST, PADDING};
 use super::phrases::{self, Line, Phrase};
 use super::prose;
 
@@ -86,7 +86,7 @@ fn extent(lines: &[Line]) -> usize {
     if model.phrases.len() < 2 || model.is_caption() {
         return 0;
     }
-    let (mut count, mut lone) = (1, 0);
+    let (mut count, mut lone, mut white) = (1, 0, 0.0);
     for (index, line) in lines.iter().enumerate().skip(1) {
         let (gap, crossed) = (line.distance(&lines[index - 1]), bridges(line, model));
         let open = model.phrases.len() - 1 - crossed;
@@ -105,20 +105,33 @@ fn extent(lines: &[Line]) -> usize {
             }
             let wraps = gap < 0.6
                 && (phrase.area.left > model.phrases[0].area.right || phrase.starts_midway());
-            count += usize::from(count == index && crossed == 0 && wraps);
-        } else if crossed > 0
-            && count > 2
-            && (crossed > open && gap > 1.0 || line.phrases.iter().all(Phrase::is_long))
+            count += usize::from(count == index && crossed == 0 && (wraps || hangs(gap, white)));
+        } else if gap > LOOSEST && count > 2 && heads_anew(line, model)
+            || crossed > 0
+                && count > 2
+                && (crossed > open && gap > 1.0 || line.phrases.iter().all(Phrase::is_long))
         {
             break;
         } else {
-            (count, lone) = (index + 1, 0);
+            (count, lone, white) = (index + 1, 0, gap);
             if line.phrases.len() >= model.phrases.len() || crossed > 0 {
                 model = line;
             }
         }
     }
     count
+}
+
+/// Whether a line is bold heads of other columns than those of a plain `model`.
+fn heads_anew(line: &Line, model: &Line) -> bool {
+    line.phrases.len() > model.phrases.len().max(2)
+        && line.phrases.iter().all(|it| it.is_bold() && !it.is_value())
+        && model.phrases.iter().filter(|it| it.is_bold()).count() < 2
+}
+
+/// Whether a line that is a `gap` below a row is part of it, when that has more `white` above it.
+pub fn hangs(gap: f32, white: f32) -> bool {
+    gap < LOOSEST.min(white - PADDING)
 }
 
 /// Whether lines begin, perhaps after a label, with amounts that end just where a `model`'s do.

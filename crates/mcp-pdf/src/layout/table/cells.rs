@@ -130,7 +130,7 @@ impl<'a> Ruling<'a> {
         let wide = |slot: &Slot| (2..self.placed.width()).contains(&slot.columns.len());
         let worded = |row: usize| {
             let cells = slots.iter().filter(|slot| slot.rows.start == row);
-            !cells.flat_map(|slot| &slot.phrases).any(Phrase::is_value)
+            !cells.flat_map(|slot| &slot.phrases).any(Phrase::is_amount)
         };
         while (1..4.min(self.rows.len() - 1)).contains(&count)
             && slots.iter().any(|slot| slot.rows.end == count && wide(slot))

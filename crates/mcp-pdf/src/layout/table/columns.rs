@@ -1,6 +1,7 @@
 //! Divides a draft into columns, at its walls and at the gutters in its text.
 
-use super::draft::Draft;
+use super::aligned::bridges;
+use super::draft::{Draft, Evidence};
 use super::phrases::{Line, Phrase};
 
 /// No table has more columns; the limit keeps the work on one in proportion to its text.
@@ -28,7 +29,7 @@ pub struct Divide {
 /// The divides of a draft from left to right.
 pub fn find(draft: &Draft) -> Option<Vec<Divide>> {
     let mut found = walls(draft);
-    found.extend(gutters(&draft.lines));
+    found.extend(gutters(&without_notes(draft)));
     found.sort_by(|a, b| a.x.total_cmp(&b.x));
     let found = distinct(found, &draft.lines);
     if found.len() >= MOST_COLUMNS
@@ -47,6 +48,16 @@ pub fn find(draft: &Draft) -> Option<Vec<Divide>> {
         }
     }
     Some(kept)
+}
+
+/// The lines of a draft, but for notes across the columns of many records between floors.
+fn without_notes<'a>(draft: &Draft<'a>) -> Vec<Line<'a>> {
+    let is_record = |line: &&Line| line.phrases.len() > 3 && !line.phrases[0].starts_midway();
+    let mut records = draft.lines.iter().filter(is_record);
+    let model = records.nth(HEAD_LINES).filter(|_| draft.evidence == Evidence::Floors);
+    let is_note =
+        |line: &Line| line.phrases.len() == 1 && model.is_some_and(|it| bridges(line, it) > 1);
+    draft.lines.iter().filter(|line| !is_note(line)).cloned().collect()
 }
 
 /// The walls that have text on both sides.
@@ -129,12 +140,13 @@ fn distinct(divides: Vec<Divide>, lines: &[Line]) -> Vec<Divide> {
 
 /// Whether enough lines have text right on both sides of a gutter, within `left` and `right`.
 fn parts(draft: &Draft, gutter: &Divide, (left, right): (f32, f32), gridded: bool) -> bool {
-    let (mut parted, mut filled, mut headed, mut values) = (0, 0, false, 0);
+    let (mut parted, mut filled, mut headed, mut values, mut cut) = (0, 0, false, 0, 0);
     for (index, line) in draft.lines.iter().enumerate() {
         let at = line.phrases.partition_point(|phrase| phrase.area.left < gutter.x);
         let before = line.phrases[..at].last().filter(|phrase| phrase.area.right > left);
         let after = line.phrases.get(at).filter(|phrase| phrase.area.left < right);
         filled += usize::from(before.or(after).is_some());
+        cut += usize::from(before.is_some_and(|it| it.area.right > gutter.x && it.is_sum()));
         if let (Some(before), Some(after)) = (before, after)
             && before.area.right <= gutter.x
         {
@@ -144,7 +156,10 @@ fn parts(draft: &Draft, gutter: &Divide, (left, right): (f32, f32), gridded: boo
             values += usize::from(after.is_value());
         }
     }
-    if gridded {
+    if cut >= 2.max(parted / 2) {
+        // Heads and labels may span columns, but sums do not.
+        false
+    } else if gridded {
         // Where walls part the columns, a gap is more likely a tab or a stretched space.
         let floors = (1..draft.lines.len()).filter(|&at| !draft.floors_above(at).is_empty());
         let boxed = floors.count() * 2 > draft.lines.len();

@@ -1,5 +1,7 @@
 //! Looks above a table that starts with its data for column heads that stand apart from it.
 
+use std::collections::BTreeSet;
+
 use super::Grid;
 use super::draft::{Draft, share};
 use super::edges::{self, Edges};
@@ -51,7 +53,13 @@ pub fn headed<'a>(
     let phrases = || heads.iter().flat_map(|line| &line.phrases);
     let first = &draft.lines.iter().find(|line| line.phrases.len() > 1)?.phrases;
     let figures = first[1..].iter().any(Phrase::is_amount);
-    let lacks = figures || phrases().all(Phrase::is_bold) && !first.iter().all(Phrase::is_bold);
+    // Heads that come twice in a row are told apart by wider ones above them.
+    let text = |it: &Phrase<'a>| it.words().map(|word| word.text).collect::<Vec<_>>();
+    let twice = !figures
+        && first.len() > 3
+        && first[1..].iter().map(text).collect::<BTreeSet<_>>().len() * 2 <= first.len();
+    let lacks =
+        twice || figures || phrases().all(Phrase::is_bold) && !first.iter().all(Phrase::is_bold);
     let covered = |column: &&Rect| phrases().any(|head| head.area.overlap_x(column) > head.size);
     let several = heads.iter().any(|line| line.phrases.len() > 1)
         || figures && columns.len() == 2 && phrases().all(|head| head.area.left > stub);
@@ -61,7 +69,7 @@ pub fn headed<'a>(
     }
     let lines = near[..labels + heads.len()].iter().rev().chain(&draft.lines).cloned().collect();
     let headed = Draft::new(lines, Some(area), edges, draft.evidence)?;
-    Some(Draft { head: Some(heads.len()), ..headed })
+    Some(Draft { head: (!twice).then_some(heads.len()), ..headed })
 }
 
 /// How many of the lines that lead up from a table are the heads of its `columns`.

@@ -89,6 +89,9 @@ impl Edges {
                 }
             }
         }
+        // Nobody sees a line along the side of the paper.
+        floors.retain(|it| (page.top + 1.0..page.bottom - 1.0).contains(&it.at));
+        walls.retain(|it| (page.left + 1.0..page.right - 1.0).contains(&it.at));
         Self { floors: joined(floors), walls: joined(walls) }
     }
 

@@ -2,43 +2,20 @@
 
 use std::cmp::Reverse;
 
-use super::draft::{Draft, Evidence, share};
+use super::bands::{self, TITLE};
+use super::draft::{Draft, Evidence, median, share};
 use super::edges::{self, Edges, REACH};
-use super::frames::{self, Band, TALLEST_GAP};
-use super::joints::LOOSEST;
+use super::joints::{LOOSEST, PADDING};
 use super::phrases::{self, Line, Phrase};
-use super::{aligned, prose, wording};
+use super::{aligned, frames, wording};
 use crate::geometry::Rect;
 
-/// The most white, in font sizes, that a band with only a label has in a table.
-const LABEL_PADDING: f32 = 1.9;
-/// The most white between a table's rule and its text.
-const ROW_PADDING: f32 = 3.5;
 /// How far beyond its frame a table's further rows and its stub are looked for, in font sizes.
 const FURTHEST: f32 = 80.0;
-/// A line this many times the size of the rows is a heading of the page.
-const TITLE: f32 = 1.3;
-
-/// More lines of running text than this, side by side, are columns of a page and no row.
-const TALLEST_ROW: usize = 12;
 /// Only so many stacks of a page are tried, those with the most bands.
 const MOST_STACKS: usize = 100;
 /// Stacks within stacks are tried until the page's text has been read so many times.
 const DEEPEST: usize = 12;
-
-/// What a band holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Holds {
-    /// Cells between walls.
-    Cells,
-    /// Text in columns.
-    Columns,
-    /// A line or two that may head some rows.
-    Label,
-    Nothing,
-    /// What ends a table: prose, a caption or a wide gap.
-    Other,
-}
 
 /// The areas that may be tables: the best marked first, and of those the widest.
 pub fn areas(free: &[Phrase], edges: &Edges) -> Vec<(Rect, Evidence)> {
@@ -50,127 +27,10 @@ pub fn areas(free: &[Phrase], edges: &Edges) -> Vec<(Rect, Evidence)> {
         if read > DEEPEST * free.len() {
             break;
         }
-        areas.extend(parts(stack, free, edges));
+        areas.extend(bands::parts(stack, free, edges));
     }
     areas.sort_by_key(|&(area, evidence)| Reverse((evidence, area.width() as u32)));
     areas
-}
-
-/// The parts of a stack of bands that may be tables.
-fn parts(stack: &[Band], free: &[Phrase], edges: &Edges) -> Vec<(Rect, Evidence)> {
-    let mut bands: Vec<_> = stack.iter().map(|band| (band, holds(band, free, edges))).collect();
-    // The rule under a page's header may be as wide as a grid, with ordinary text between them.
-    for at in 0..bands.len() {
-        let (band, holds) = bands[at];
-        let mut beside = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| bands.get(at));
-        if holds == Holds::Columns
-            && !band.enclosed
-            && beside.any(|(grid, it)| *it == Holds::Cells && ignores(band, grid, free, edges))
-        {
-            bands[at].1 = Holds::Other;
-        }
-    }
-    let rows = |(_, holds): &(&Band, Holds)| matches!(holds, Holds::Cells | Holds::Columns);
-    let area = |part: &[(&Band, Holds)]| {
-        let (mut first, mut last) = (part.iter().position(rows)?, part.iter().rposition(rows)?);
-        let count = |kind| part.iter().filter(|(_, holds)| *holds == kind).count();
-        let boxed = |(band, holds): &(&Band, Holds)| band.enclosed && *holds == Holds::Label;
-        if first > 0 && (boxed(&part[first - 1]) || is_spanner(part[first - 1].0, free)) {
-            first -= 1;
-        }
-        last += usize::from(part.get(last + 1).is_some_and(boxed));
-        let evidence = match (count(Holds::Cells), last - first) {
-            (0, 0) => Evidence::Alignment,
-            (0, _) => Evidence::Floors,
-            _ => Evidence::Walls,
-        };
-        Some((part[first].0.area.union(&part[last].0.area), evidence))
-    };
-    let mut areas: Vec<_> = bands.split(|(_, it)| *it == Holds::Other).filter_map(area).collect();
-    if areas.is_empty() {
-        // Boxes of one line each, one on another, are a table of one column.
-        let boxes = bands.split(|(band, holds)| !band.enclosed || *holds != Holds::Label);
-        let boxes = boxes.filter(|boxes| boxes.len() >= 4);
-        let area = |boxes: &[(&Band, Holds)]| Rect::around(boxes.iter().map(|(band, _)| band.area));
-        areas.extend(boxes.filter_map(area).map(|area| (area, Evidence::Walls)));
-    }
-    areas
-}
-
-/// Whether a band's text runs from the side over the first wall of a `grid`, or never passes it.
-fn ignores(band: &Band, grid: &Band, free: &[Phrase], edges: &Edges) -> bool {
-    let Some(wall) = dividing(grid.area, edges).next() else { return false };
-    let text = || phrases::inside(free, band.area);
-    text().all(|it| it.area.left < wall.at)
-        || text()
-            .any(|it| it.area.left < band.area.left + it.size && it.area.right > wall.at + it.size)
-}
-
-/// The walls that divide an area, from left to right.
-fn dividing(area: Rect, edges: &Edges) -> impl Iterator<Item = &edges::Edge> {
-    let inner = edges::between(&edges.walls, area.left + 3.0 * REACH, area.right - 3.0 * REACH);
-    inner.iter().filter(move |wall| wall.overlap(area.top, area.bottom) > area.height() / 2.0)
-}
-
-/// Whether a band's text stands over the right part of a table, as the head of several columns.
-fn is_spanner(band: &Band, free: &[Phrase]) -> bool {
-    let text = Rect::around(phrases::inside(free, band.area).map(|phrase| phrase.area));
-    text.is_some_and(|text| text.centre().0 > band.area.left + 0.54 * band.area.width())
-}
-
-fn holds(band: &Band, free: &[Phrase], edges: &Edges) -> Holds {
-    let area = band.area;
-    let lines = phrases::lines(phrases::inside(free, area));
-    if band.enclosed && dividing(area, edges).next().is_some() {
-        return if lines.is_empty() { Holds::Nothing } else { Holds::Cells };
-    }
-    let (Some(first), Some(last)) = (lines.first(), lines.last()) else {
-        let narrow = area.height() <= TALLEST_GAP * if band.enclosed { 4.0 } else { 1.0 };
-        return if narrow { Holds::Nothing } else { Holds::Other };
-    };
-    let [above, below] =
-        [first.area.top - area.top, area.bottom - last.area.bottom].map(|it| it / first.size);
-    let divided = lines.iter().filter(|line| line.phrases.len() > 1 && !line.is_heading()).count();
-    let padding = ROW_PADDING * if band.enclosed { 3.0 } else { 1.0 };
-    if is_text(&lines, divided, area, edges) {
-        Holds::Other
-    } else if divided > 0 && above.max(below) <= padding {
-        Holds::Columns
-    } else if divided == 0 && lines.len() <= 2 && (band.enclosed || above + below <= LABEL_PADDING)
-    {
-        Holds::Label
-    } else {
-        Holds::Other
-    }
-}
-
-/// Whether the lines in an area, of which so many are `divided`, are the page's ordinary text.
-fn is_text(lines: &[Line], divided: usize, area: Rect, edges: &Edges) -> bool {
-    let Some(fullest) = lines.iter().max_by_key(|line| line.phrases.len()) else { return false };
-    let juts = |line: &Line| line.area.width() - line.area.overlap_x(&area) > 2.0 * line.size;
-    let prose = |line: &Line| {
-        matches!(line.phrases[..], [only] if only.is_long())
-            && line.area.width() > 0.7 * area.width()
-            && line.area.left < area.left + 0.1 * area.width()
-    };
-    let is_label =
-        |line: &&Line| line.phrases.len() == 1 && line.area.left < fullest.phrases[0].area.right;
-    let labels = lines.iter().filter(is_label).count();
-    let gaps = lines.windows(2).filter(|pair| pair[0].distance(&pair[1]) > LABEL_PADDING).count();
-    let is_sentence = |it: &&[Line]| {
-        is_label(&&it[1])
-            && it[1].phrases[0].is_long()
-            && it[1].phrases[0].last().text.ends_with('.')
-            && it[0].distance(&it[1]) > LOOSEST
-    };
-    let is_title = |line: &Line| line.phrases.len() == 1 && line.size > TITLE * fullest.size;
-    lines.iter().any(|line| line.is_caption() || juts(line) || is_title(line))
-        || lines.windows(2).any(|pair| prose(&pair[0]) && prose(&pair[1]))
-        || lines.len() > 1 && lines.iter().filter(|line| prose(line)).count() >= divided.max(1)
-        || lines.windows(2).filter(is_sentence).count() > 1
-        || labels > divided + 2
-        || labels > 3 && gaps > 2 && gaps * 2 >= labels
-        || lines.len() > TALLEST_ROW && prose::is_in_columns(lines, edges)
 }
 
 /// The draft of a framed area, with the rows and the stub that stand outside the frame.
@@ -193,39 +53,59 @@ pub fn draft<'a>(
     let (mut above, mut below) =
         (beyond(area.top - reach / 10.0, area.top), beyond(area.bottom, area.bottom + reach));
     above.reverse();
+    if evidence == Evidence::Walls {
+        // Lines between walls of their own are in another grid.
+        let is_open = |line: &&Line| !edges.has_wall(line.area.left, line.area.right, line.middle);
+        above.truncate(above.iter().take_while(is_open).count());
+        below.truncate(below.iter().take_while(is_open).count());
+    }
     let fullest = lines.iter().max_by_key(|line| line.phrases.len())?;
     let closed = evidence == Evidence::Walls && lines.len() > 3;
     let headed = lines[0].phrases.len() > 1 && lines[0].phrases.iter().all(Phrase::is_bold);
-    let heads = if headed { 0 } else { further(&above, &lines[0], fullest, area) };
+    let ruled =
+        |pair: &&[Line]| !edges::between(&edges.floors, pair[0].middle, pair[1].middle).is_empty();
+    let gaps = lines.windows(2).filter(ruled).map(|pair| pair[0].distance(&pair[1]) + PADDING);
+    let frame = (area, median(gaps).filter(|_| evidence == Evidence::Floors).unwrap_or(0.0));
+    let heads = if headed { 0 } else { further(&above, &lines[0], fullest, frame) };
     above.truncate(heads.max(spanners(&above, area, edges)));
-    below.truncate(if closed { 0 } else { further(&below, lines.last()?, fullest, area) });
+    below.truncate(if closed { 0 } else { further(&below, lines.last()?, fullest, frame) });
     let lines = above.into_iter().rev().chain(lines).chain(below).collect();
     Draft::new(lines, Some(area), edges, evidence)
 }
 
 /// How many of the lines that lead away from a table's `outermost` one are rows of it.
-fn further(lines: &[Line], outermost: &Line, fullest: &Line, frame: Rect) -> usize {
-    let (mut count, mut before) = (0, outermost);
+/// The rows within its `frame` have so much `padding` between them.
+fn further(
+    lines: &[Line],
+    outermost: &Line,
+    fullest: &Line,
+    (frame, padding): (Rect, f32),
+) -> usize {
+    let (mut count, mut before, mut white) = (0, outermost, 0.0);
     for (index, line) in lines.iter().enumerate() {
         let juts = line.area.width() - line.area.overlap_x(&frame) > line.size;
-        let widest = if count == 0 { 1.3 } else { 2.2 };
+        let widest = padding.max(if count == 0 { 1.3 } else { 2.2 });
+        let gap = line.distance(before);
         let listed = matches!(line.phrases[..], [mark, item]
             if wording::is_ordinal(mark.last().text) && !item.is_value())
             && fullest.phrases.len() > 2;
-        if juts || listed || line.distance(before) > widest || line.is_caption() {
+        let title = line.phrases.len() == 1 && line.size > TITLE * fullest.size;
+        if juts || listed || title || gap > widest || line.is_caption() {
             break;
         }
-        if aligned::bridges(line, fullest) > 0 || line.phrases.iter().all(Phrase::is_long) {
+        let hangs = count == index && line.phrases.len() == 1 && aligned::hangs(gap, white);
+        if aligned::bridges(line, fullest) > 0 || line.phrases.iter().all(Phrase::is_long) && !hangs
+        {
             break;
         }
         let wraps = count == index
             && count > 0
             && line.area.left > fullest.phrases[0].area.right
-            && line.distance(before) < LOOSEST;
-        if wraps || line.phrases.len() >= 2.max(fullest.phrases.len().div_ceil(2)) {
+            && gap < LOOSEST;
+        if wraps || hangs || line.phrases.len() >= 2.max(fullest.phrases.len().div_ceil(2)) {
             count = index + 1;
         }
-        before = line;
+        (before, white) = (line, if hangs { white } else { gap });
     }
     count
 }

@@ -16,7 +16,9 @@ const OFF_CENTRE: f32 = 0.12;
 /// How many lines from the top are the head; none if nothing sets them apart.
 pub fn lines(placed: &Placed) -> usize {
     let lines = &placed.lines[..placed.lines.len().min(MOST_LINES + 1)];
-    let data = lines.iter().position(|line| is_data(line));
+    // A statement's rows fill few of its columns of figures.
+    let has_sum = |line: &[Entry]| matches!(line, [_, .., last] if last.phrase.is_sum());
+    let data = lines.iter().position(|line| is_data(line) || has_sum(line));
     let bold = lines.iter().take_while(|line| line.iter().all(|it| it.phrase.is_bold())).count();
     // Accounts leave the column of labels without a rule.
     let mut firsts = 0..placed.width().min(2);
@@ -45,8 +47,14 @@ fn above_floor(
         floor = next;
     }
     let records = lines[..floor].iter().filter(|line| is_record(line, placed.width())).count();
-    let figures = lines[..floor].iter().filter(|line| is_data(line)).count();
     let walled = placed.divides.iter().any(|divide| divide.walled > 0);
+    let has_field = |line: &[Entry]| {
+        line[..line.len() - 1].iter().any(|it| it.phrase.last().text.ends_with(':'))
+    };
+    let figures = lines[..floor]
+        .iter()
+        .filter(|line| is_data(line) || !walled && floor > 1 && has_field(line))
+        .count();
     (floor <= bold || figures < 2.min(floor) && (records < 3 || walled)).then_some(floor)
 }
 

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use super::draft::Evidence;
 use super::phrases::STAGGERED;
 use super::placed::{Entry, Placed};
 use super::wording;
 
 /// Lines further apart than the closest ones by this many font sizes have padding between them.
-const PADDING: f32 = 0.18;
+pub const PADDING: f32 = 0.18;
 
 /// The most white between the lines of one cell.
 pub const LOOSEST: f32 = 0.75;
@@ -41,7 +42,13 @@ impl Spacing {
         let leading = leading(placed);
         let opens = |&at: &usize| matches!(&placed.lines[at][..], [label, _, ..] if label.columns.start == 0 && !label.phrase.starts_midway());
         let openers = (head + 1..placed.lines.len()).filter(opens);
-        let apart = openers.clone().filter(|&at| pitch(placed, at) - 1.0 > leading[0]).count();
+        let is_apart = |&at: &usize| pitch(placed, at) - 1.0 > leading[0];
+        // Where cells stand on the foot of their row, it opens with the top of a label alone.
+        let tops = openers.clone().map(|at| match &placed.lines[at - 1][..] {
+            [top] if top.columns == (0..1) && at > head + 1 && !is_apart(&at) => at - 1,
+            _ => at,
+        });
+        let apart = tops.filter(is_apart).count();
         let openers = openers.count();
         let labelled = placed.lines[head..]
             .iter()
@@ -84,6 +91,10 @@ fn leading(placed: &Placed) -> Vec<f32> {
 /// Whether the words on either side of a line break show that the text goes on.
 fn is_midway(above: &Entry, below: &Entry) -> bool {
     above.phrase.ends_midway() || below.phrase.starts_midway()
+}
+
+fn is_indented(above: &Entry, below: &Entry) -> bool {
+    below.phrase.area.left > above.phrase.area.left + below.phrase.size / 2.0
 }
 
 fn white(above: &Entry, below: &Entry) -> f32 {
@@ -130,13 +141,33 @@ impl Joint<'_> {
         let opens = !first.phrase.starts_midway();
         if labelled && figures * 2 >= self.stacked().max(1) && (figures > 1 || opens)
             || figures >= 3 - usize::from(labelled) && opens
+            || self.is_note()
+            || labelled
+                && self.row[0]
+                    .is_some_and(|label| self.heads_group(label) && is_indented(label, first))
         {
             Start::Sure
-        } else if figures > 0 || self.starts_text() {
+        } else if figures > 0 || labelled && opens && self.has_own_figures() || self.starts_text() {
             Start::Likely
         } else {
             Start::No
         }
+    }
+
+    /// Whether the line is one phrase that runs along under several cells of the row.
+    fn is_note(&self) -> bool {
+        let [only] = self.line else { return false };
+        let starts_cell = |&at: &usize| self.row[at].is_some_and(|it| it.columns.start == at);
+        self.placed.draft.evidence < Evidence::Walls
+            && only.columns.clone().filter(starts_cell).count() > 2
+    }
+
+    /// Whether the row is whole with its label and figures, and the line has others.
+    fn has_own_figures(&self) -> bool {
+        let is_figure = |it: &Entry| it.columns.start > 0 && it.phrase.is_value();
+        self.row[0].is_some_and(|label| !label.phrase.ends_midway())
+            && self.row.iter().flatten().any(|it| is_figure(it))
+            && self.line.iter().any(is_figure)
     }
 
     /// How many of the line's entries are under one of the row's and pass a test with it.
@@ -200,7 +231,9 @@ impl Joint<'_> {
     fn heads_group(&self, label: &Entry) -> bool {
         let colon = label.phrase.words().rev().take(2).any(|word| word.text.ends_with(':'));
         self.row.iter().flatten().all(|it| it.columns.start == 0)
-            && self.line[1..].iter().any(|it| it.phrase.is_value())
+            && self.line[1..]
+                .iter()
+                .any(|it| it.phrase.is_value() || wording::is_figure(it.phrase.first().text))
             && (colon || label.phrase.is_bold() && !self.line[0].phrase.first().bold)
     }
 
@@ -263,7 +296,7 @@ impl Joint<'_> {
         let hangs = self.spacing.cased
             && own.starts_midway()
             && label.phrase.indices.len() > 1
-            && own.area.left > label.phrase.area.left + own.size / 2.0;
+            && is_indented(label, &self.line[0]);
         !(broken || hangs || wrapped || cased && shorter && flows > 0)
     }
 }

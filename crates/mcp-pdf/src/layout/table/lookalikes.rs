@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::columns::HEAD_LINES;
-use super::draft::{Draft, Evidence, share};
+use super::draft::{Draft, Evidence, median, share};
 use super::phrases::{Line, Phrase};
 use super::verdict::Case;
 use super::wording;
@@ -21,6 +21,8 @@ const DENSE: f32 = 0.2;
 const MOST_SPANS: usize = 5;
 /// The widest that justifying stretches a space, in font sizes, unless the column is very narrow.
 const STRETCHED: f32 = 1.6;
+/// A title is this many times the size of the text, as no label of a row is.
+const DISPLAY: f32 = 1.8;
 /// A head such as "Page No." is narrower, in font sizes. A wider one names a quantity.
 const PAGE_HEAD: f32 = 5.0;
 
@@ -54,6 +56,19 @@ impl Case<'_> {
     /// Whether it is a few labels among lines that do not run through.
     pub fn is_diagram(&self) -> bool {
         let (ink, placed, rows) = (self.ink(), self.ruling.placed, &self.ruling.rows);
+        // However airy, a label in each row and a head over each column make a table.
+        let heads =
+            self.slots.iter().filter(|it| it.rows.end == self.ruling.head && it.is_filled());
+        let body = rows.len() - self.ruling.head;
+        let labelled = self.column(0).filter(|it| !it.is_value()).count() == body;
+        if body > 2
+            && labelled
+            && heads.count() == self.width()
+            && self.figure_columns() > 0
+            && self.is_aligned()
+        {
+            return false;
+        }
         if ink > if self.ruling.head == 0 { 2.0 * SPARSE } else { SPARSE } {
             return false;
         }
@@ -119,22 +134,35 @@ impl Case<'_> {
         let justified = share(lines.windows(2), flush) > 0.6 && self.figure_columns() == 0;
         (close || justified) && share(self.phrases(), |it| it.starts_midway()) > 0.35
             || runs_on(0)
-            || !self.is_headed() && self.figure_columns() == 0 && (1..self.width()).any(runs_on)
+            || !self.is_headed()
+                && self.figure_columns() == 0
+                && ((1..self.width()).any(runs_on) || self.is_titled_text())
+    }
+
+    /// Whether it is lines of prose beside the lines of a large title.
+    fn is_titled_text(&self) -> bool {
+        let size = median(self.words().map(|word| word.size)).unwrap_or(0.0);
+        self.column(0).all(|it| it.size > DISPLAY * size)
+            && share(self.column(1), |it| it.is_long()) > 0.5
     }
 
     /// Whether it is titles with page numbers that never fall.
     pub fn is_contents(&self) -> bool {
         let width = self.width();
-        let pages: Vec<_> = self.column(width - 1).map(|phrase| phrase.last().text).collect();
-        let numbers: Vec<u32> = pages.iter().filter_map(|page| page.parse().ok()).collect();
-        let roman = pages.iter().filter(|page| wording::is_roman(page)).count();
-        let paged = (numbers.len() + roman) * 10 >= pages.len().max(1) * 8
-            && share(numbers.windows(2), |pair| pair[0] <= pair[1]) > 0.85
-            && share(pages.iter(), |page| wording::is_year(page)) < 0.8;
+        let paged = self.are_pages(&[width - 1]);
+        // Contents in two columns go on at the top of the second.
+        let half = width / 2;
+        let start =
+            if half > 1 && self.are_pages(&[half - 1]) && self.are_pages(&[half - 1, width - 1]) {
+                half
+            } else {
+                0
+            };
         let led = |line: &&Line| matches!(line.phrases[..], [.., title, _] if title.has_leader());
         // Sections may be numbered before their titles, but no figures follow those.
         let titled = || {
-            let after_numbers = (0..width - 1).skip_while(|&column| self.figures(column) >= 0.5);
+            let after_numbers =
+                (start..width - 1).skip_while(|&column| self.figures(column) >= 0.5);
             (1..=2).contains(&after_numbers.clone().count())
                 && after_numbers.into_iter().all(|column| self.figures(column) < 0.5)
         };
@@ -146,6 +174,17 @@ impl Case<'_> {
             || paged
                 && (titled() && !measured
                     || share(self.ruling.placed.draft.lines.iter(), led) > 0.5)
+    }
+
+    /// Whether some columns, read one after the other, are numbers that never fall.
+    fn are_pages(&self, columns: &[usize]) -> bool {
+        let cells = columns.iter().flat_map(|&column| self.column(column));
+        let pages: Vec<_> = cells.map(|phrase| phrase.last().text).collect();
+        let numbers: Vec<u32> = pages.iter().filter_map(|page| page.parse().ok()).collect();
+        let roman = pages.iter().filter(|page| wording::is_roman(page)).count();
+        (numbers.len() + roman) * 10 >= pages.len().max(1) * 8
+            && share(numbers.windows(2), |pair| pair[0] <= pair[1]) > 0.85
+            && share(pages.iter(), |page| wording::is_year(page)) < 0.8
     }
 
     /// Whether it is terms with the numbers of their pages, after commas or rows of dots.

@@ -5,6 +5,7 @@
 //! those that are tables. [`crown`] then fetches the heads that stand apart from theirs.
 
 mod aligned;
+mod bands;
 mod cells;
 mod columns;
 mod crown;
@@ -29,7 +30,7 @@ use std::cell::LazyCell;
 use cells::Ruling;
 use draft::{Draft, Evidence};
 use edges::Edges;
-use phrases::Phrase;
+use phrases::{Line, Phrase};
 use placed::Placed;
 use verdict::Case;
 
@@ -42,6 +43,8 @@ use crate::page::is_right_to_left;
 const TYPEWRITTEN: f32 = 0.95;
 /// The share of a table that another may overlap, since their boxes are rough.
 const MOST_OVERLAP: f32 = 0.25;
+/// So many lines at either end of a run may belong to the tables beside it.
+const MOST_TITLES: usize = 3;
 
 /// A table whose cells name their words.
 #[derive(Clone, Debug, Default)]
@@ -84,6 +87,7 @@ pub fn find(words: &[Word], graphics: &Graphics, page: Rect) -> Vec<Grid> {
         }
     }
     for lines in aligned::runs(&phrases::lines(free.iter().copied()), &edges) {
+        let lines = found.clear(&lines).unwrap_or_default().to_vec();
         found.offer(Draft::new(lines, None, &edges, Evidence::Alignment), build);
     }
     free.retain(|phrase| !found.has(phrase));
@@ -101,17 +105,35 @@ impl<'a> Found<'a> {
         self.taken[phrase.indices[0]]
     }
 
-    /// Adds the table that a draft holds, if it lies clear of the others, and says whether it did.
+    fn overlaps(&self, area: Rect) -> bool {
+        let overlap = |it: &Rect| it.shared_area(&area) / it.area().min(area.area());
+        self.tables.iter().any(|(_, grid)| overlap(&grid.area) > MOST_OVERLAP)
+    }
+
+    /// A run of lines, without those at its ends that reach over to the titles of tables beside it.
+    fn clear<'b>(&self, run: &'b [Line<'a>]) -> Option<&'b [Line<'a>]> {
+        let most = (run.len() / 4).min(MOST_TITLES);
+        let ends = (0..=most).flat_map(|start| (0..=most).map(move |cut| start..run.len() - cut));
+        ends.map(|part| &run[part]).find(|lines| {
+            Rect::around(lines.iter().map(|line| line.area)).is_some_and(|all| !self.overlaps(all))
+        })
+    }
+
+    /// Adds the tables that a draft holds, if it lies clear of the others, and says if it did.
     fn offer(&mut self, draft: Option<Draft<'a>>, build: impl Fn(&Draft) -> Option<Grid>) -> bool {
         let Some(draft) = draft else { return false };
-        let overlap = |it: &Rect| it.shared_area(&draft.area) / it.area().min(draft.area.area());
-        if self.tables.iter().any(|(_, grid)| overlap(&grid.area) > MOST_OVERLAP) {
+        if self.overlaps(draft.area) {
             return false;
         }
-        let Some(grid) = build(&draft) else { return false };
-        draft.phrases().for_each(|phrase| self.taken[phrase.indices[0]] = true);
-        self.tables.push((draft, grid));
-        true
+        let table = |draft: Draft<'a>| build(&draft).map(|grid| (draft, grid));
+        let sections: Option<Vec<_>> = draft.sections().into_iter().map(table).collect();
+        let tables =
+            sections.filter(|it| !it.is_empty()).unwrap_or_else(|| Vec::from_iter(table(draft)));
+        let phrases = tables.iter().flat_map(|(draft, _)| draft.phrases());
+        phrases.for_each(|phrase| self.taken[phrase.indices[0]] = true);
+        let added = !tables.is_empty();
+        self.tables.extend(tables);
+        added
     }
 
     /// The tables from top to bottom, with their heads from among the `free` phrases. Heads of

@@ -13,6 +13,8 @@ const WIDEST_SPACE: f32 = 0.62;
 const WIDEST_FIXED_SPACE: f32 = 0.95;
 /// The widest space within one figure, as in `1 649 692`.
 const WIDEST_DIGIT_SPACE: f32 = 0.4;
+/// Words that meet this exactly are one text, even at a wall. Clipped text overlaps the next cell's.
+const ABUTTING: f32 = 0.01;
 /// How far the text after a dash, or the next dot of a leader, may be.
 const WIDEST_HANG: f32 = 1.5;
 /// How far a bullet's text may be from it.
@@ -99,14 +101,20 @@ impl<'a> Phrase<'a> {
                 && !self.words().any(lettered)
     }
 
-    /// Whether it is a figure that is no year, and so more likely data than a head.
+    /// Whether it is a figure that is no year or unit, and so more likely data than a head.
     pub fn is_amount(&self) -> bool {
-        self.is_value() && !wording::is_year(self.first().text)
+        self.is_value()
+            && !wording::is_year(self.first().text)
+            && !wording::is_thousands(self.first().text)
     }
 
     /// Whether it is a figure with decimals, thousands or a currency, as no number of a page is.
     pub fn is_sum(&self) -> bool {
-        self.is_value() && self.words().any(|word| word.text.contains(['.', ',', '$', '€', '£']))
+        let chars = || self.words().flat_map(|word| word.text.chars());
+        self.is_amount()
+            && chars().any(|c| ".,$€£".contains(c))
+            && chars().filter(char::is_ascii_digit).count() > 2
+            && !chars().any(char::is_alphabetic)
     }
 
     /// Whether it is long enough to be a line of prose.
@@ -211,7 +219,7 @@ fn joins(left: &Word, right: &Word, edges: &Edges) -> bool {
     let size = left.size.max(right.size);
     let gap = (right.area.left - left.area.right) / size;
     let (from, to) = (left.area.right - 0.3 * size, right.area.left + 0.3 * size);
-    if edges.has_wall(from, to, right.area.centre().1) && gap > 0.05 {
+    if edges.has_wall(from, to, right.area.centre().1) && gap.abs() > ABUTTING {
         return false;
     }
     let in_cell = |word: &Word| matches!(word.role, Role::Cell | Role::HeaderCell);

@@ -35,7 +35,7 @@ impl<'a> Placed<'a> {
     pub fn new(draft: &'a Draft<'a>, divides: Vec<Divide>) -> Self {
         let extents = vec![(f32::MAX, f32::MIN); divides.len() + 1];
         let mut placed = Self { draft, divides, extents, lines: Vec::new() };
-        for phrase in draft.lines.iter().flat_map(|line| &line.phrases) {
+        for phrase in draft.phrases() {
             let columns = placed.entry(*phrase).columns;
             if columns.len() == 1 {
                 let (left, right) = &mut placed.extents[columns.start];
@@ -47,9 +47,16 @@ impl<'a> Placed<'a> {
                 placed.extents[column] = placed.sides(column..column + 1);
             }
         }
+        let mut flush = vec![0; placed.width()];
+        for phrase in draft.phrases() {
+            let column = placed.entry(*phrase).columns.start;
+            flush[column] += usize::from(
+                (phrase.area.left - placed.extents[column].0).abs() < FLUSH * phrase.size,
+            );
+        }
         for line in &draft.lines {
             let mut entries: Vec<_> =
-                line.phrases.iter().flat_map(|&phrase| placed.parted(phrase)).collect();
+                line.phrases.iter().flat_map(|&phrase| placed.parted(phrase, &flush)).collect();
             // Heads that are aligned otherwise than their figures jut into the next column.
             let first = entries[0].columns.start;
             let near = entries
@@ -109,7 +116,8 @@ impl<'a> Placed<'a> {
     }
 
     /// A phrase as one entry, or as one a column if it is cells that are only a space apart.
-    fn parted(&self, phrase: Phrase<'a>) -> Vec<Entry<'a>> {
+    /// In each column so many phrases are `flush` with its left side.
+    fn parted(&self, phrase: Phrase<'a>, flush: &[usize]) -> Vec<Entry<'a>> {
         let whole = self.entry(phrase);
         let (mut entries, mut rest) = (Vec::new(), phrase);
         for column in whole.columns.clone().skip(1) {
@@ -118,7 +126,8 @@ impl<'a> Placed<'a> {
             let cut = rest.words().zip(rest.words().skip(1)).position(|(a, b)| {
                 let (from, to) = (a.area.right, b.area.left);
                 let wide = to - from > 0.42 * phrase.size && !a.face.mono;
-                near(to, start) || wide && from < start && to > end
+                near(to, start) && (flush[column] > 1 || !phrase.is_long())
+                    || wide && from < start && to > end
             });
             let Some(cut) = cut.filter(|_| self.divides[column - 1].walled == 0) else {
                 return vec![whole];

@@ -2,6 +2,7 @@
 
 mod extent;
 mod figures;
+mod neighbours;
 mod small;
 
 use proptest::prelude::*;

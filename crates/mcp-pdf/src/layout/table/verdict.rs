@@ -65,7 +65,7 @@ impl Case<'_> {
                         self.filled() > 0.7 && !self.is_sorted()
                     }
             }
-            (_, 2) => full >= least || full == 3 && self.column(1).all(Phrase::is_sum),
+            (_, 2) => full >= least || self.column(1).filter(|it| it.is_sum()).count() == full,
             (figures, _) if full == 2 => {
                 headed && self.filled() > 0.8 && (figures >= 3 || self.is_head_marked())
             }
@@ -138,10 +138,11 @@ impl Case<'_> {
             && (0..self.width()).all(|column| placed.is_floored(body.start, column))
     }
 
-    /// Whether it is bold labels, each with a short value in plain type.
+    /// Whether it is labels, in bold or with colons, each with a short value.
     fn is_labelled(&self) -> bool {
-        self.column(0).all(|it| it.is_bold() && !it.is_value())
-            && self.column(1).all(|it| !it.is_bold())
+        let bold = self.column(0).all(Phrase::is_bold) && !self.column(1).any(Phrase::is_bold);
+        (bold || self.column(0).all(|it| it.last().text.ends_with(':')))
+            && !self.column(0).any(Phrase::is_value)
             && share(self.column(1), |it| it.is_long()) < 0.3
     }
 

@@ -54,6 +54,11 @@ pub fn is_year(word: &str) -> bool {
     digits == 4 && (word.starts_with("19") || word.starts_with("20"))
 }
 
+/// Whether a word says that a column counts thousands, as `£000` and `($'000)` do.
+pub fn is_thousands(word: &str) -> bool {
+    word.chars().filter(char::is_ascii_digit).eq(['0'; 3]) && !word.contains('.')
+}
+
 /// Whether a line that starts with these words is a caption or a note on a table.
 pub fn opens_caption(first: &str, second: &str) -> bool {
     const NUMBERED: [&str; 18] = [

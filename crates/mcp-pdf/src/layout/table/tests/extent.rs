@@ -94,3 +94,31 @@ fn heads_far_above_the_first_label_belong_to_the_table() {
  09/07    Chemist       7.00";
     assert_eq!(read(sketch)[..3], ["Date|Payee|Amount", "Savings||", "02/07|Baker|4.20"]);
 }
+
+#[test]
+fn heads_that_come_twice_take_the_wider_ones_above_their_rule() {
+    let sketch = "
+!           Manchester     Birmingham
+ ====================================
+!Item       2024  2025     2024  2025
+ ====================================
+ Sales       120   130      125   140
+ ====================================
+ Costs        80    85       82    90
+ ====================================";
+    assert_eq!(read(sketch)[0], "|Manchester >|Birmingham >");
+}
+
+#[test]
+fn text_that_overflows_a_wall_leaves_the_next_cell_its_own() {
+    let (mut words, graphics) = page(
+        "
+ =================
+ | Post   | Firm |
+ =================
+ | Editor | Acme |
+ =================",
+    );
+    (words[2].area.right, words[3].area.left) = (97.0, 96.0);
+    assert_eq!(rows(&words, &graphics)[1], "Editor|Acme");
+}

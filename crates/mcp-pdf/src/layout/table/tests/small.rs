@@ -75,3 +75,62 @@ fn a_ruled_table_with_its_own_labels_takes_none_from_beside_it() {
            ====================";
     assert_eq!(read(sketch), ["Rent|900|12", "Light|45|3", "Repairs|130|7"]);
 }
+
+#[test]
+fn the_head_of_a_statement_ends_at_its_first_sum() {
+    let sketch = "
+ Date      Details        Out       In    Balance
+ 1 Mar     Carried over                  1,204.10
+ 3 Mar     Grocer       23.10
+ 7 Mar     Salary                 90.00  2,081.00
+ 9 Mar     Rent        850.00            1,231.00";
+    assert_eq!(read(sketch)[..2], ["Date|Details|Out|In|Balance", "1 Mar|Carried over|||1,204.10"]);
+}
+
+#[test]
+fn labels_with_colons_and_short_values_are_a_table() {
+    let sketch = "
+ Insured:     Ann Lee
+ Town:        Leeds
+ Cover:       Fire and theft
+ Agent:       Bob Ray";
+    assert_eq!(read(sketch).len(), 4);
+}
+
+#[test]
+fn a_close_line_under_the_last_row_is_part_of_it() {
+    let sketch = "
+!Item       Qty    Price    Amount
+
+ Plan         1    20.00     20.00
+ January";
+    assert_eq!(read(sketch)[1], "Plan January|1|20.00|20.00");
+}
+
+#[test]
+fn rows_with_figures_in_different_columns_stay_apart() {
+    let sketch = "
+!Task       Mon   Tue   Wed
+ Audit        8
+ Payroll            8
+ Training                 8
+ Leave        1     1     1";
+    assert_eq!(read(sketch)[1..4], ["Audit|8||", "Payroll||8|", "Training|||8"]);
+}
+
+#[test]
+fn figures_on_the_last_line_of_a_label_take_all_of_it() {
+    let sketch = "
+!Product       Pack    Price
+
+ Envelopes       50     2.10
+
+ Copy paper
+ Grade A        500     4.20
+
+ Toner
+ High yield       1    61.00
+
+ Stapler          1     7.45";
+    assert_eq!(read(sketch)[2], "Copy paper Grade A|500|4.20");
+}
