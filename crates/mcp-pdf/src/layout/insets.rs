@@ -12,6 +12,8 @@ use crate::page::{Block, Body, Cell, Table, Text};
 
 /// A picture with so many lines of prose on it is their background, and they are not its labels.
 const MOST_PROSE: usize = 3;
+/// A line of a sentence has more letters than this, and a formula seldom has.
+const SHORTEST_CLAUSE: usize = 12;
 /// The name of an axis has at most so many words.
 const LONGEST_AXIS: usize = 4;
 /// It is nearer to its chart than this many font sizes, which a heading never is.
@@ -107,7 +109,7 @@ pub fn figures(areas: &[Rect], lines: &mut Vec<Line>, composer: &Composer) -> Ve
         {
             let labels: Vec<Line> = lines.extract_if(.., |line| inside(line)).collect();
             if !labels.is_empty() {
-                blocks.push(of_kind(Body::Paragraph, &in_rows(labels), composer));
+                blocks.push(of_kind(Body::Paragraph, &in_order(labels), composer));
             }
         }
         Inset { area, drawn: None, blocks }
@@ -123,10 +125,47 @@ fn names_axis(line: &Line, figure: &Rect) -> bool {
         && line.area.width() < 0.4 * figure.width()
 }
 
-/// Lines that are sorted downwards, with those on one level sorted rightwards.
-fn in_rows(mut lines: Vec<Line>) -> Vec<Line> {
+/// Lines that are sorted downwards, with those on one level sorted rightwards. If they make
+/// sentences, as on cards side by side, they come as they were drawn, which keeps each whole.
+fn in_order(mut lines: Vec<Line>) -> Vec<Line> {
+    let goes_on = |line: &&Line| {
+        line.words.len() > 2 && line.length > SHORTEST_CLAUSE && line.starts_lowercase()
+    };
+    let figures = lines.iter().filter(|line| !line.main.text.contains(char::is_alphabetic)).count();
+    // The values of a chart mean more in their rows.
+    if lines.iter().filter(goes_on).count() > 1 && figures * 2 < lines.len() {
+        lines.sort_by_key(|line| line.words.iter().map(|word| word.drawn).min());
+        return lines;
+    }
     for row in lines.chunk_by_mut(|a, b| a.area.overlap_y(&b.area) > 0.7 * a.area.height()) {
         row.sort_by(|a, b| a.area.left.total_cmp(&b.area.left));
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sentences_side_by_side_in_a_figure_stay_whole() {
+        let texts = [
+            (0.0, 0.0, "Ships that came"),
+            (0.0, 12.0, "into the harbour"),
+            (200.0, 0.0, "Tons of coal"),
+            (200.0, 12.0, "landed last year"),
+        ];
+        let mut words = Vec::new();
+        for (mut left, top, line) in texts {
+            for text in line.split(' ') {
+                let area = Rect::new(left, top, left + 30.0, top + 10.0);
+                let drawn = words.len() as u32;
+                words.push(Word { text, area, size: 10.0, drawn, ..Word::default() });
+                left += 33.0;
+            }
+        }
+        let lines = [0, 6, 3, 9].map(|at| Line::new(&words[at..at + 3]));
+        let firsts: Vec<_> = in_order(lines.into()).iter().map(|it| it.words[0].text).collect();
+        assert_eq!(firsts, ["Ships", "into", "Tons", "landed"]);
+    }
 }

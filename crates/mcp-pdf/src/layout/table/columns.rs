@@ -3,6 +3,7 @@
 use super::aligned::bridges;
 use super::draft::{Draft, Evidence};
 use super::phrases::{Line, Phrase};
+use super::prose::beside;
 
 /// No table has more columns; the limit keeps the work on one in proportion to its text.
 pub const MOST_COLUMNS: usize = 150;
@@ -31,12 +32,13 @@ pub fn find(draft: &Draft) -> Option<Vec<Divide>> {
     let mut found = walls(draft);
     found.extend(gutters(&without_notes(draft)));
     found.sort_by(|a, b| a.x.total_cmp(&b.x));
-    let found = distinct(found, &draft.lines);
+    let mut found = distinct(found, &draft.lines);
     if found.len() >= MOST_COLUMNS
         || found.len() * draft.lines.len() > SPARSEST * phrases(&draft.lines).count()
     {
         return None;
     }
+    found.retain(|divide| divide.walled > 0 || !cuts_sums(draft, divide));
     let count = draft.lines.len();
     let gridded = found.iter().any(|divide| divide.walled * 2 > count);
     let mut kept: Vec<Divide> = Vec::new();
@@ -138,15 +140,20 @@ fn distinct(divides: Vec<Divide>, lines: &[Line]) -> Vec<Divide> {
     kept
 }
 
+/// Whether a gutter runs through several sums. Heads and labels may span columns, but those do not.
+fn cuts_sums(draft: &Draft, gutter: &Divide) -> bool {
+    let before = draft.lines.iter().filter_map(|line| beside(line, gutter.x)[0]);
+    gutter.crossed > 2 && before.filter(|it| it.area.right > gutter.x && it.is_sum()).count() > 2
+}
+
 /// Whether enough lines have text right on both sides of a gutter, within `left` and `right`.
 fn parts(draft: &Draft, gutter: &Divide, (left, right): (f32, f32), gridded: bool) -> bool {
-    let (mut parted, mut filled, mut headed, mut values, mut cut) = (0, 0, false, 0, 0);
+    let (mut parted, mut filled, mut headed, mut values) = (0, 0, false, 0);
     for (index, line) in draft.lines.iter().enumerate() {
         let at = line.phrases.partition_point(|phrase| phrase.area.left < gutter.x);
         let before = line.phrases[..at].last().filter(|phrase| phrase.area.right > left);
         let after = line.phrases.get(at).filter(|phrase| phrase.area.left < right);
         filled += usize::from(before.or(after).is_some());
-        cut += usize::from(before.is_some_and(|it| it.area.right > gutter.x && it.is_sum()));
         if let (Some(before), Some(after)) = (before, after)
             && before.area.right <= gutter.x
         {
@@ -156,10 +163,7 @@ fn parts(draft: &Draft, gutter: &Divide, (left, right): (f32, f32), gridded: boo
             values += usize::from(after.is_value());
         }
     }
-    if cut >= 2.max(parted / 2) {
-        // Heads and labels may span columns, but sums do not.
-        false
-    } else if gridded {
+    if gridded {
         // Where walls part the columns, a gap is more likely a tab or a stretched space.
         let floors = (1..draft.lines.len()).filter(|&at| !draft.floors_above(at).is_empty());
         let boxed = floors.count() * 2 > draft.lines.len();

@@ -134,3 +134,11 @@ fn figures_on_the_last_line_of_a_label_take_all_of_it() {
  Stapler          1     7.45";
     assert_eq!(read(sketch)[2], "Copy paper Grade A|500|4.20");
 }
+
+#[test]
+fn dashes_to_the_right_of_a_head_make_no_column() {
+    let sums = "\n | Rent  | 900.00     312.50 |".repeat(3);
+    let dashes = "\n | Light |  45.00          - |".repeat(6);
+    let sketch = format!("\n!| Item  | Cost      Tax     | Page{sums}{dashes}");
+    assert_eq!(read(&sketch)[1], "Rent|900.00|312.50|");
+}
