@@ -90,7 +90,8 @@ fn extent(lines: &[Line]) -> usize {
     for (index, line) in lines.iter().enumerate().skip(1) {
         let (gap, crossed) = (line.distance(&lines[index - 1]), bridges(line, model));
         let open = model.phrases.len() - 1 - crossed;
-        if gap > if resumes(&lines[index..], model) { WIDEST_GROUP_GAP } else { WIDEST_ROW_GAP }
+        if gap > WIDEST_GROUP_GAP
+            || gap > WIDEST_ROW_GAP && !resumes(&lines[index..], model)
             || line.is_caption()
             || crossed > 0
                 && open == 0

@@ -53,7 +53,9 @@ impl<'a> Draft<'a> {
         };
         let (first, count) = (&self.lines[0], self.lines.len());
         let heads = texts(first);
-        let is_title = |line: &Line| matches!(line.phrases[..], [only] if only.is_bold() || only.size > 1.1 * self.size);
+        let is_title = |line: &Line| {
+            line.phrases.len() == 1 && (line.phrases[0].is_bold() || line.size > 1.1 * self.size)
+        };
         let titles: Vec<usize> = (2..count.saturating_sub(2))
             .filter(|&at| is_title(&self.lines[at]) && texts(&self.lines[at + 1]) == heads)
             .collect();

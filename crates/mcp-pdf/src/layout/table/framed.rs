@@ -112,7 +112,9 @@ fn further(
 
 /// Where the labels begin that stand left of a frame, one beside nearly every line of it.
 fn stub(area: Rect, lines: &[Line], free: &[Phrase], edges: &Edges) -> Option<f32> {
-    let is_labelled = |line: &&Line| matches!(line.phrases[..], [label, .., last] if !label.is_value() && last.is_amount());
+    let is_labelled = |line: &&Line| {
+        !line.phrases[0].is_value() && line.phrases.last().is_some_and(Phrase::is_amount)
+    };
     if share(lines.iter(), is_labelled) > 0.7 {
         return None;
     }

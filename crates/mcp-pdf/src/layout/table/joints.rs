@@ -227,7 +227,7 @@ impl Joint<'_> {
         }
     }
 
-    /// Whether the row is a `label` alone that heads the line's figures, by its colon or its weight.
+    /// Whether the row is a `label` alone that heads the line's figures, by its colon or weight.
     fn heads_group(&self, label: &Entry) -> bool {
         let colon = label.phrase.words().rev().take(2).any(|word| word.text.ends_with(':'));
         self.row.iter().flatten().all(|it| it.columns.start == 0)

@@ -43,8 +43,6 @@ use crate::page::is_right_to_left;
 const TYPEWRITTEN: f32 = 0.95;
 /// The share of a table that another may overlap, since their boxes are rough.
 const MOST_OVERLAP: f32 = 0.25;
-/// So many lines at either end of a run may belong to the tables beside it.
-const MOST_TITLES: usize = 3;
 
 /// A table whose cells name their words.
 #[derive(Clone, Debug, Default)]
@@ -87,8 +85,7 @@ pub fn find(words: &[Word], graphics: &Graphics, page: Rect) -> Vec<Grid> {
         }
     }
     for lines in aligned::runs(&phrases::lines(free.iter().copied()), &edges) {
-        let lines = found.clear(&lines).unwrap_or_default().to_vec();
-        found.offer(Draft::new(lines, None, &edges, Evidence::Alignment), build);
+        found.offer(Draft::new(found.beside(lines), None, &edges, Evidence::Alignment), build);
     }
     free.retain(|phrase| !found.has(phrase));
     found.crowned(free, &edges, build)
@@ -105,24 +102,34 @@ impl<'a> Found<'a> {
         self.taken[phrase.indices[0]]
     }
 
-    fn overlaps(&self, area: Rect) -> bool {
-        let overlap = |it: &Rect| it.shared_area(&area) / it.area().min(area.area());
-        self.tables.iter().any(|(_, grid)| overlap(&grid.area) > MOST_OVERLAP)
+    /// Where the tables are that an area overlaps.
+    fn overlapped(&self, area: Rect) -> impl Iterator<Item = Rect> {
+        let overlap = move |it: &Rect| it.shared_area(&area) / it.area().min(area.area());
+        self.tables.iter().map(|(_, grid)| grid.area).filter(move |it| overlap(it) > MOST_OVERLAP)
     }
 
-    /// A run of lines, without those at its ends that reach over to the titles of tables beside it.
-    fn clear<'b>(&self, run: &'b [Line<'a>]) -> Option<&'b [Line<'a>]> {
-        let most = (run.len() / 4).min(MOST_TITLES);
-        let ends = (0..=most).flat_map(|start| (0..=most).map(move |cut| start..run.len() - cut));
-        ends.map(|part| &run[part]).find(|lines| {
-            Rect::around(lines.iter().map(|line| line.area)).is_some_and(|all| !self.overlaps(all))
-        })
+    /// A run of lines, without the titles and notes of the tables that stand beside it.
+    fn beside(&self, run: Vec<Line<'a>>) -> Vec<Line<'a>> {
+        let Some(area) = Rect::around(run.iter().map(|line| line.area)) else { return run };
+        let Some(tables) = Rect::around(self.overlapped(area)) else { return run };
+        let all = run.iter().flat_map(|line| &line.phrases);
+        let mut own: Vec<_> =
+            all.clone().filter(|it| it.area.overlap_x(&tables) <= 0.0).copied().collect();
+        own.sort_by(|a, b| a.middle.total_cmp(&b.middle));
+        if own.len() * 3 <= all.count() * 2 {
+            return run;
+        }
+        // What is left alone at either end stood level with those titles, and is one too.
+        let mut lines = phrases::lines(own);
+        lines
+            .truncate(lines.iter().rposition(|line| line.phrases.len() > 1).map_or(0, |at| at + 1));
+        lines.into_iter().skip_while(|line| line.phrases.len() == 1).collect()
     }
 
     /// Adds the tables that a draft holds, if it lies clear of the others, and says if it did.
     fn offer(&mut self, draft: Option<Draft<'a>>, build: impl Fn(&Draft) -> Option<Grid>) -> bool {
         let Some(draft) = draft else { return false };
-        if self.overlaps(draft.area) {
+        if self.overlapped(draft.area).next().is_some() {
             return false;
         }
         let table = |draft: Draft<'a>| build(&draft).map(|grid| (draft, grid));

@@ -13,7 +13,7 @@ const WIDEST_SPACE: f32 = 0.62;
 const WIDEST_FIXED_SPACE: f32 = 0.95;
 /// The widest space within one figure, as in `1 649 692`.
 const WIDEST_DIGIT_SPACE: f32 = 0.4;
-/// Words that meet this exactly are one text, even at a wall. Clipped text overlaps the next cell's.
+/// Words that meet this exactly are one text, even at a wall. Clipped text overlaps instead.
 const ABUTTING: f32 = 0.01;
 /// How far the text after a dash, or the next dot of a leader, may be.
 const WIDEST_HANG: f32 = 1.5;

@@ -135,3 +135,16 @@ fn the_address_above_an_invoice_is_no_head_of_its_table() {
  Desk        1     20.00      20.00";
     assert!(read(sketch).contains(&"Item|Qty|Price|Total".to_owned()));
 }
+
+#[test]
+fn the_title_of_a_grid_does_not_hide_the_table_beside_it() {
+    let sketch = "
+ Cash      1,200       Ports of call
+ Stock       340      | Cork  | 3   |
+ Debts     2,044      | Hull  | 8   |
+ Loans       900      | Leith | 9   |
+ Tax          75";
+    let (words, mut graphics) = page(sketch);
+    graphics.rules.extend([112.0, 124.0, 136.0, 148.0].map(|y| rule(155.0, y, 225.0, y)));
+    assert_eq!(heights(&words, &graphics), [5, 3]);
+}
