@@ -3,12 +3,14 @@
 use super::columns::MOST_COLUMNS;
 use super::draft::{median, share};
 use super::edges::Edges;
-use super::joints::LOOSEST;
+use super::joints::{LOOSEST, PADDING};
 use super::phrases::{self, Line, Phrase};
 use super::prose;
 
 /// The most white between two rows, in font sizes.
 const WIDEST_ROW_GAP: f32 = 2.6;
+/// The same between two groups of rows in accounts.
+const WIDEST_GROUP_GAP: f32 = 4.0;
 /// The most lines of one phrase between two rows: labels, or the rest of a wrapped cell.
 const MOST_LONE_LINES: usize = 8;
 /// A line with this much more white beside it than is usual stands apart.
@@ -84,11 +86,12 @@ fn extent(lines: &[Line]) -> usize {
     if model.phrases.len() < 2 || model.is_caption() {
         return 0;
     }
-    let (mut count, mut lone) = (1, 0);
+    let (mut count, mut lone, mut white) = (1, 0, 0.0);
     for (index, line) in lines.iter().enumerate().skip(1) {
         let (gap, crossed) = (line.distance(&lines[index - 1]), bridges(line, model));
         let open = model.phrases.len() - 1 - crossed;
-        if gap > WIDEST_ROW_GAP
+        if gap > WIDEST_GROUP_GAP
+            || gap > WIDEST_ROW_GAP && !resumes(&lines[index..], model)
             || line.is_caption()
             || crossed > 0
                 && open == 0
@@ -103,20 +106,47 @@ fn extent(lines: &[Line]) -> usize {
             }
             let wraps = gap < 0.6
                 && (phrase.area.left > model.phrases[0].area.right || phrase.starts_midway());
-            count += usize::from(count == index && crossed == 0 && wraps);
-        } else if crossed > 0
-            && count > 2
-            && (crossed > open && gap > 1.0 || line.phrases.iter().all(Phrase::is_long))
+            count += usize::from(count == index && crossed == 0 && (wraps || hangs(gap, white)));
+        } else if gap > LOOSEST && count > 2 && heads_anew(line, model)
+            || crossed > 0
+                && count > 2
+                && (crossed > open && gap > 1.0 || line.phrases.iter().all(Phrase::is_long))
         {
             break;
         } else {
-            (count, lone) = (index + 1, 0);
+            (count, lone, white) = (index + 1, 0, gap);
             if line.phrases.len() >= model.phrases.len() || crossed > 0 {
                 model = line;
             }
         }
     }
     count
+}
+
+/// Whether a line is bold heads of other columns than those of a plain `model`.
+fn heads_anew(line: &Line, model: &Line) -> bool {
+    line.phrases.len() > model.phrases.len().max(2)
+        && line.phrases.iter().all(|it| it.is_bold() && !it.is_value())
+        && model.phrases.iter().filter(|it| it.is_bold()).count() < 2
+}
+
+/// Whether a line that is a `gap` below a row is part of it, when that has more `white` above it.
+pub fn hangs(gap: f32, white: f32) -> bool {
+    gap < LOOSEST.min(white - PADDING)
+}
+
+/// Whether lines begin, perhaps after a label, with amounts that end just where a `model`'s do.
+fn resumes(lines: &[Line], model: &Line) -> bool {
+    let is_label = |line: &Line| line.phrases.len() == 1 && line.size < 1.1 * model.size;
+    let under = |(own, above): (&Phrase, &Phrase)| {
+        own.is_amount()
+            && above.is_amount()
+            && (own.area.right - above.area.right).abs() < own.size / 2.0
+    };
+    lines.iter().take(2).find(|line| !is_label(line)).is_some_and(|row| {
+        row.phrases.len() == model.phrases.len()
+            && row.phrases.iter().zip(&model.phrases).skip(1).all(under)
+    })
 }
 
 /// Whether the line above a run is the top of its column heads.

@@ -1,7 +1,9 @@
 //! Divides a draft into columns, at its walls and at the gutters in its text.
 
-use super::draft::Draft;
+use super::aligned::bridges;
+use super::draft::{Draft, Evidence};
 use super::phrases::{Line, Phrase};
+use super::prose::beside;
 
 /// No table has more columns; the limit keeps the work on one in proportion to its text.
 pub const MOST_COLUMNS: usize = 150;
@@ -28,14 +30,15 @@ pub struct Divide {
 /// The divides of a draft from left to right.
 pub fn find(draft: &Draft) -> Option<Vec<Divide>> {
     let mut found = walls(draft);
-    found.extend(gutters(&draft.lines));
+    found.extend(gutters(&without_notes(draft)));
     found.sort_by(|a, b| a.x.total_cmp(&b.x));
-    let found = distinct(found, &draft.lines);
+    let mut found = distinct(found, &draft.lines);
     if found.len() >= MOST_COLUMNS
         || found.len() * draft.lines.len() > SPARSEST * phrases(&draft.lines).count()
     {
         return None;
     }
+    found.retain(|divide| divide.walled > 0 || !cuts_sums(draft, divide));
     let count = draft.lines.len();
     let gridded = found.iter().any(|divide| divide.walled * 2 > count);
     let mut kept: Vec<Divide> = Vec::new();
@@ -47,6 +50,16 @@ pub fn find(draft: &Draft) -> Option<Vec<Divide>> {
         }
     }
     Some(kept)
+}
+
+/// The lines of a draft, but for notes across the columns of many records between floors.
+fn without_notes<'a>(draft: &Draft<'a>) -> Vec<Line<'a>> {
+    let is_record = |line: &&Line| line.phrases.len() > 3 && !line.phrases[0].starts_midway();
+    let mut records = draft.lines.iter().filter(is_record);
+    let model = records.nth(HEAD_LINES).filter(|_| draft.evidence == Evidence::Floors);
+    let is_note =
+        |line: &Line| line.phrases.len() == 1 && model.is_some_and(|it| bridges(line, it) > 1);
+    draft.lines.iter().filter(|line| !is_note(line)).cloned().collect()
 }
 
 /// The walls that have text on both sides.
@@ -125,6 +138,12 @@ fn distinct(divides: Vec<Divide>, lines: &[Line]) -> Vec<Divide> {
         }
     }
     kept
+}
+
+/// Whether a gutter runs through several sums. Heads and labels may span columns, but those do not.
+fn cuts_sums(draft: &Draft, gutter: &Divide) -> bool {
+    let before = draft.lines.iter().filter_map(|line| beside(line, gutter.x)[0]);
+    gutter.crossed > 2 && before.filter(|it| it.area.right > gutter.x && it.is_sum()).count() > 2
 }
 
 /// Whether enough lines have text right on both sides of a gutter, within `left` and `right`.

@@ -2,11 +2,13 @@
 //!
 //! [`edges`] and [`phrases`] prepare the page. [`framed`] and then [`aligned`] propose drafts.
 //! [`columns`], [`head`], [`rows`] and [`cells`] give each its structure, and [`verdict`] keeps
-//! those that are tables.
+//! those that are tables. [`crown`] then fetches the heads that stand apart from theirs.
 
 mod aligned;
+mod bands;
 mod cells;
 mod columns;
+mod crown;
 mod draft;
 mod edges;
 mod framed;
@@ -28,6 +30,7 @@ use std::cell::LazyCell;
 use cells::Ruling;
 use draft::{Draft, Evidence};
 use edges::Edges;
+use phrases::{Line, Phrase};
 use placed::Placed;
 use verdict::Case;
 
@@ -74,52 +77,105 @@ pub fn find(words: &[Word], graphics: &Graphics, page: Rect) -> Vec<Grid> {
         edges.add_floors(free.extract_if(.., |it| it.is_rule()).map(|rule| rule.area));
     }
     let charts = LazyCell::new(|| figure::charts(words, graphics, page));
-    let mut found = Found { grids: Vec::new(), taken: vec![false; words.len()] };
+    let build = |draft: &Draft| structure(draft, &charts, typewritten);
+    let mut found = Found { tables: Vec::new(), taken: vec![false; words.len()] };
     for area in framed::areas(&free, &edges) {
-        let draft = framed::draft(area, &free, &edges).filter(|draft| found.leaves(draft));
-        if let Some(grid) = draft.and_then(|draft| structure(&draft, &charts, typewritten)) {
-            found.add(grid);
-            free.retain(|phrase| !found.taken[phrase.indices[0]]);
+        if found.offer(framed::draft(area, &free, &edges), build) {
+            free.retain(|phrase| !found.has(phrase));
         }
     }
-    for lines in aligned::runs(&phrases::lines(free), &edges) {
-        let draft = Draft::new(lines, None, &edges, Evidence::Alignment)
-            .filter(|draft| found.leaves(draft));
-        if let Some(grid) = draft.and_then(|draft| structure(&draft, &charts, typewritten)) {
-            found.add(grid);
-        }
+    for lines in aligned::runs(&phrases::lines(free.iter().copied()), &edges) {
+        found.offer(Draft::new(found.beside(lines), None, &edges, Evidence::Alignment), build);
     }
-    found.grids.sort_by(|a, b| a.area.top.total_cmp(&b.area.top));
-    found.grids
+    free.retain(|phrase| !found.has(phrase));
+    found.crowned(free, &edges, build)
 }
 
-/// The tables so far, and which words are in them.
-struct Found {
-    grids: Vec<Grid>,
+/// The tables so far, and the first words of their phrases.
+struct Found<'a> {
+    tables: Vec<(Draft<'a>, Grid)>,
     taken: Vec<bool>,
 }
 
-impl Found {
-    /// Whether a draft lies clear of them.
-    fn leaves(&self, draft: &Draft) -> bool {
-        let overlap = |it: &Rect| it.shared_area(&draft.area) / it.area().min(draft.area.area());
-        !self.grids.iter().any(|grid| overlap(&grid.area) > MOST_OVERLAP)
+impl<'a> Found<'a> {
+    fn has(&self, phrase: &Phrase) -> bool {
+        self.taken[phrase.indices[0]]
     }
 
-    fn add(&mut self, grid: Grid) {
-        grid.rows
-            .iter()
-            .flatten()
-            .flat_map(|cell| &cell.words)
-            .for_each(|&it| self.taken[it] = true);
-        self.grids.push(grid);
+    /// Where the tables are that an area overlaps.
+    fn overlapped(&self, area: Rect) -> impl Iterator<Item = Rect> {
+        let overlap = move |it: &Rect| it.shared_area(&area) / it.area().min(area.area());
+        self.tables.iter().map(|(_, grid)| grid.area).filter(move |it| overlap(it) > MOST_OVERLAP)
+    }
+
+    /// A run of lines, without the titles and notes of the tables that stand beside it.
+    fn beside(&self, run: Vec<Line<'a>>) -> Vec<Line<'a>> {
+        let Some(area) = Rect::around(run.iter().map(|line| line.area)) else { return run };
+        let Some(tables) = Rect::around(self.overlapped(area)) else { return run };
+        let all = run.iter().flat_map(|line| &line.phrases);
+        let mut own: Vec<_> =
+            all.clone().filter(|it| it.area.overlap_x(&tables) <= 0.0).copied().collect();
+        own.sort_by(|a, b| a.middle.total_cmp(&b.middle));
+        if own.len() * 3 <= all.count() * 2 {
+            return run;
+        }
+        // What is left alone at either end stood level with those titles, and is one too.
+        let mut lines = phrases::lines(own);
+        lines
+            .truncate(lines.iter().rposition(|line| line.phrases.len() > 1).map_or(0, |at| at + 1));
+        lines.into_iter().skip_while(|line| line.phrases.len() == 1).collect()
+    }
+
+    /// Adds the tables that a draft holds, if it lies clear of the others, and says if it did.
+    fn offer(&mut self, draft: Option<Draft<'a>>, build: impl Fn(&Draft) -> Option<Grid>) -> bool {
+        let Some(draft) = draft else { return false };
+        if self.overlapped(draft.area).next().is_some() {
+            return false;
+        }
+        let table = |draft: Draft<'a>| build(&draft).map(|grid| (draft, grid));
+        let sections: Option<Vec<_>> = draft.sections().into_iter().map(table).collect();
+        let tables =
+            sections.filter(|it| !it.is_empty()).unwrap_or_else(|| Vec::from_iter(table(draft)));
+        let phrases = tables.iter().flat_map(|(draft, _)| draft.phrases());
+        phrases.for_each(|phrase| self.taken[phrase.indices[0]] = true);
+        let added = !tables.is_empty();
+        self.tables.extend(tables);
+        added
+    }
+
+    /// The tables from top to bottom, with their heads from among the `free` phrases. Heads of
+    /// several lines may have passed for a table, which then gives way.
+    fn crowned(
+        mut self,
+        mut free: Vec<Phrase<'a>>,
+        edges: &Edges,
+        build: impl Fn(&Draft) -> Option<Grid>,
+    ) -> Vec<Grid> {
+        let drafts = self.tables.iter().map(|(draft, _)| draft);
+        free.extend(drafts.filter(|draft| crown::may_be_heads(draft)).flat_map(Draft::phrases));
+        free.sort_by(|a, b| a.middle.total_cmp(&b.middle));
+        self.tables.sort_by(|a, b| a.1.area.top.total_cmp(&b.1.area.top));
+        self.taken.fill(false);
+        let mut grids = Vec::new();
+        for (draft, grid) in std::mem::take(&mut self.tables).into_iter().rev() {
+            let is_clear = |draft: &Draft| !draft.phrases().any(|phrase| self.has(phrase));
+            if is_clear(&draft) {
+                let headed = crown::headed(&draft, &grid, &free, edges).filter(is_clear);
+                let headed = headed.and_then(|draft| build(&draft).map(|grid| (draft, grid)));
+                let (draft, grid) = headed.unwrap_or((draft, grid));
+                draft.phrases().for_each(|phrase| self.taken[phrase.indices[0]] = true);
+                grids.push(grid);
+            }
+        }
+        grids.reverse();
+        grids
     }
 }
 
 /// The table that a draft holds, if it holds one.
 fn structure(draft: &Draft, charts: &[Rect], typewritten: bool) -> Option<Grid> {
     let mut placed = Placed::new(draft, columns::find(draft)?);
-    let head_lines = head::lines(&placed);
+    let head_lines = draft.head.unwrap_or_else(|| head::lines(&placed));
     head::widen(&mut placed, head_lines);
     head::widen_labels(&mut placed, head_lines);
     let rows = rows::find(&placed, head_lines);

@@ -2,6 +2,8 @@
 
 mod extent;
 mod figures;
+mod neighbours;
+mod small;
 
 use proptest::prelude::*;
 

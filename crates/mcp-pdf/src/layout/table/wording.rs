@@ -2,10 +2,14 @@
 
 /// Whether a word is a figure: digits with signs, units or note marks, but hardly any letters.
 pub fn is_figure(word: &str) -> bool {
-    let starts_with_letter = word.starts_with(char::is_alphabetic);
-    !starts_with_letter
+    !opens_with_letter(word)
         && word.contains(|c: char| c.is_ascii_digit())
         && word.chars().filter(|c| c.is_alphabetic()).count() <= 2
+}
+
+/// Whether a word starts with a letter, other than one that says whose dollars it counts.
+pub fn opens_with_letter(word: &str) -> bool {
+    word.starts_with(char::is_alphabetic) && !word.chars().take(3).any(|c| c == '$')
 }
 
 /// Whether a word stands in for a figure that is missing.
@@ -48,6 +52,11 @@ pub fn is_currency(word: &str) -> bool {
 pub fn is_year(word: &str) -> bool {
     let digits = word.bytes().take_while(u8::is_ascii_digit).count();
     digits == 4 && (word.starts_with("19") || word.starts_with("20"))
+}
+
+/// Whether a word says that a column counts thousands, as `£000` and `($'000)` do.
+pub fn is_thousands(word: &str) -> bool {
+    word.chars().filter(char::is_ascii_digit).eq(['0'; 3]) && !word.contains('.')
 }
 
 /// Whether a line that starts with these words is a caption or a note on a table.
