@@ -165,6 +165,17 @@ fn the_short_last_line_over_two_columns_ends_its_own_paragraph() {
 }
 
 #[test]
+fn text_that_overflows_a_wall_does_not_fuse_with_the_next_cell() {
+    let mut page = Page::new();
+    page.put(100.0, 200.0, "Orchard");
+    page.put(133.0, 200.0, "756");
+    assert_eq!(page.markdown(), "Orchard756");
+    let area = Rect::new(131.0, 190.0, 131.5, 204.0);
+    page.0.graphics.rules.push(crate::content::Fill { area, colour: [0, 0, 0, 255] });
+    assert_eq!(page.markdown(), "Orchard 756");
+}
+
+#[test]
 fn an_accent_drawn_by_itself_joins_its_letter() {
     let mut page = Page::new();
     page.put(100.0, 200.0, "caf´");

@@ -10,6 +10,10 @@ use crate::geometry::Rect;
 /// A gap of this many font sizes is a space even where the page hints at none. The narrowest
 /// spaces of justified text are a sixth, and kerning stays below a tenth.
 pub const SPACE: f32 = 0.15;
+/// Glyphs that meet this exactly, in font sizes, are one text even at a wall.
+pub const ABUTTING: f32 = 0.01;
+/// A wall may be drawn in one piece for each row, and no table has more rows.
+const MOST_WALLS: usize = 300;
 /// Letters may be spread by this many font sizes and still make one word.
 const MOST_TRACKING: f32 = 0.45;
 /// Chinese and Japanese are justified by spreading characters, so only a wider gap parts them.
@@ -86,12 +90,15 @@ pub fn find<'a>(glyphs: &[Placed], content: &Content, letters: &'a mut String) -
     let mut words: Vec<Word> = Vec::with_capacity(glyphs.len() / 4);
     let mut starts = Vec::with_capacity(words.capacity());
     let mut before: Option<(&Placed, &Run)> = None;
+    let walls = Walls::of(content);
     for stretch in glyphs.chunk_by(|a, b| a.run == b.run) {
         let run = &content.runs[stretch[0].run as usize];
         let tracking = tracking(stretch, run.size);
+        let mut walled =
+            stretch.len() > 1 && before.is_some_and(|(b, _)| walls.part(b, &stretch[0]));
         for glyph in stretch {
-            let spaced =
-                before.is_none_or(|(b, of)| is_space(b, glyph, of.size.max(run.size), tracking));
+            let spaced = std::mem::take(&mut walled)
+                || before.is_none_or(|(b, of)| is_space(b, glyph, of.size.max(run.size), tracking));
             let same =
                 before.is_some_and(|(b, of)| b.run == glyph.run || is_alike(b, of, glyph, run));
             match words.last_mut() {
@@ -124,6 +131,30 @@ pub fn find<'a>(glyphs: &[Placed], content: &Content, letters: &'a mut String) -
     close_up_spread_letters(&mut words);
     lower_drop_caps(&mut words);
     words
+}
+
+/// The plumb rules of a page, from left to right.
+struct Walls(Vec<Rect>);
+
+impl Walls {
+    fn of(content: &Content) -> Self {
+        let rules = content.graphics.rules.iter().map(|rule| rule.area);
+        let mut walls: Vec<_> = rules.filter(|area| area.height() > area.width()).collect();
+        walls.sort_unstable_by(|a, b| a.left.total_cmp(&b.left));
+        Self(walls)
+    }
+
+    /// Whether `b` starts a cell into which the text that ends in `a` has overflowed.
+    fn part(&self, a: &Placed, b: &Placed) -> bool {
+        let size = b.area.height();
+        if b.way != 0 || (b.area.left - a.area.right).abs() < ABUTTING * size {
+            return false;
+        }
+        let near =
+            self.0[self.0.partition_point(|wall| wall.left < b.area.left - size / 2.0)..].iter();
+        let mut near = near.take_while(|wall| wall.left <= b.area.left).take(MOST_WALLS);
+        near.any(|wall| wall.overlap_y(&b.area) > 0.7 * size)
+    }
 }
 
 /// Whether nearly all of a page's text is unpainted or under a picture, and yet can be seen.

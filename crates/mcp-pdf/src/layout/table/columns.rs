@@ -9,6 +9,8 @@ use super::prose::beside;
 pub const MOST_COLUMNS: usize = 150;
 /// No table has more cells than this for each phrase in it.
 const SPARSEST: usize = 30;
+/// Walls closer than this many font sizes, with nothing between, only space two columns.
+const NARROWEST_EMPTY: f32 = 2.5;
 /// So many lines from the top may be the head of a table.
 pub const HEAD_LINES: usize = 3;
 
@@ -127,7 +129,11 @@ fn distinct(divides: Vec<Divide>, lines: &[Line]) -> Vec<Divide> {
         // Text may touch the walls of its cell.
         let slack = if walls { (divide.x - last.x) / 4.0 } else { 0.0 };
         let next = spans.get(spans.partition_point(|span| span.0 < last.x - slack));
-        if next.is_some_and(|span| span.1 <= divide.x + slack) {
+        // A column that is ruled from top to bottom keeps its place even where nothing is in it.
+        let is_ruled = last.walled.min(divide.walled) == lines.len()
+            && lines.len() > HEAD_LINES
+            && divide.x - last.reach.1 > NARROWEST_EMPTY * lines[0].size;
+        if is_ruled || next.is_some_and(|span| span.1 <= divide.x + slack) {
             kept.push(divide);
         } else if walls {
             let x = if divide.walled > last.walled { divide.x } else { last.x };

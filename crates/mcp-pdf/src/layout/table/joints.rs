@@ -139,7 +139,14 @@ impl Joint<'_> {
         });
         let labelled = first.columns.start == 0 && self.line.len() > 1;
         let opens = !first.phrase.starts_midway();
-        if labelled && figures * 2 >= self.stacked().max(1) && (figures > 1 || opens)
+        let broken = self.count(|above, below| {
+            above.phrase.is_value()
+                && above.phrase.last().text.ends_with(',')
+                && below.phrase.is_value()
+        });
+        if broken > 0 && broken >= figures {
+            Start::No
+        } else if labelled && figures * 2 >= self.stacked().max(1) && (figures > 1 || opens)
             || figures >= 3 - usize::from(labelled) && opens
             || self.is_note()
             || labelled

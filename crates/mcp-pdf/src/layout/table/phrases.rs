@@ -6,6 +6,7 @@ use crate::content::Role;
 use crate::geometry::Rect;
 use crate::layout::Word;
 use crate::layout::script::is_cjk;
+use crate::layout::words::ABUTTING;
 
 /// The widest space within a phrase, in font sizes. A word space is about 0.3.
 const WIDEST_SPACE: f32 = 0.62;
@@ -13,8 +14,6 @@ const WIDEST_SPACE: f32 = 0.62;
 const WIDEST_FIXED_SPACE: f32 = 0.95;
 /// The widest space within one figure, as in `1 649 692`.
 const WIDEST_DIGIT_SPACE: f32 = 0.4;
-/// Words that meet this exactly are one text, even at a wall. Clipped text overlaps instead.
-const ABUTTING: f32 = 0.01;
 /// How far the text after a dash, or the next dot of a leader, may be.
 const WIDEST_HANG: f32 = 1.5;
 /// How far a bullet's text may be from it.
@@ -218,7 +217,8 @@ pub fn find<'a>(words: &'a [Word], edges: &Edges, order: &'a mut Vec<usize>) -> 
 fn joins(left: &Word, right: &Word, edges: &Edges) -> bool {
     let size = left.size.max(right.size);
     let gap = (right.area.left - left.area.right) / size;
-    let (from, to) = (left.area.right - 0.3 * size, right.area.left + 0.3 * size);
+    let (from, to) =
+        (left.area.right.min(right.area.left) - 0.3 * size, right.area.left + 0.3 * size);
     if edges.has_wall(from, to, right.area.centre().1) && gap.abs() > ABUTTING {
         return false;
     }

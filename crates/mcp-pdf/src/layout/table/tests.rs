@@ -93,6 +93,26 @@ fn missing_rules_merge_cells() {
 }
 
 #[test]
+fn a_ruled_column_that_is_empty_keeps_its_place() {
+    let row = "\n ==========================\n | Rent |       | 40 | 90 |";
+    assert_eq!(read(&(row.repeat(4) + "\n =========================="))[0], "Rent||40|90");
+}
+
+#[test]
+fn a_figure_that_wraps_after_its_comma_starts_no_row() {
+    let sketch = "
+ ===================
+ | Account | Sum   |
+ ===================
+ | DE89    | 1,23, |
+ | 3704    | 456   |
+ ===================
+ | GB12    | 5     |
+ ==================";
+    assert_eq!(read(sketch)[1], "DE89 3704|1,23, 456");
+}
+
+#[test]
 fn figures_between_two_floors_are_rows_of_their_own() {
     let sketch = "
  =======================
