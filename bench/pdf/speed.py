@@ -95,18 +95,26 @@ def start() -> None:
 def convert() -> None:
     import liteparse
     import pdf_inspector
+    import pypdfium2
+
+    def load_only(file: Path) -> None:
+        """What no reader on PDFium can do without: no character is fetched."""
+        with pypdfium2.PdfDocument(file) as document:
+            for page in document:
+                page.get_textpage().close()
+                page.close()
 
     def row(file: Path) -> list:
         parser = liteparse.LiteParse(ocr_enabled=False, output_format="markdown", quiet=True, max_pages=10_000)
         pages = pdf_inspector.detect_pdf(str(file)).page_count
-        ways = [lambda: run(BINARY, "--no-cache", "--ocr", "off", "read", file), lambda: parser.parse(str(file)), lambda: pdf_inspector.process_pdf(str(file))]
+        ways = [lambda: run(BINARY, "--no-cache", "--ocr", "off", "read", file), lambda: parser.parse(str(file)), lambda: pdf_inspector.process_pdf(str(file)), lambda: load_only(file)]
         with empty_cache():
             runs = [[cpu(way) for way in ways] for _ in range(RUNS if pages > 1000 else 3 * RUNS)]
-        wall, used = ([median(run[way][kind] for run in runs) / pages for way in range(3)] for kind in (0, 1))
-        return [file.name, pages, *used, used[0] / min(used[1:]), *wall, wall[0] / min(wall[1:])]
+        wall, used = ([median(run[way][kind] for run in runs) / pages for way in range(len(ways))] for kind in (0, 1))
+        return [file.name, pages, *used, used[0] / min(used[1:3]), *wall[:3], wall[0] / min(wall[1:3])]
 
     names = ["fullrefman.pdf", "R-intro.pdf", "debian-reference.en.pdf", "debian-reference.zh-cn.pdf"]
-    head = ["File", "Pages", "CPU ms a page", "liteparse", "pdf-inspector", "Share of the faster", "Wall ms a page", "liteparse", "pdf-inspector", "Share of the faster"]
+    head = ["File", "Pages", "CPU ms a page", "liteparse", "pdf-inspector", "PDFium alone", "Share of the faster", "Wall ms a page", "liteparse", "pdf-inspector", "Share of the faster"]
     table(head, (row(manuals() / name) for name in names))
 
 

@@ -224,6 +224,15 @@ fn a_value_that_was_painted_out_is_hidden_and_the_one_typed_over_it_is_whole() {
 }
 
 #[test]
+fn a_sign_that_its_font_does_not_name_is_pointed_out() {
+    let desk = Desk::new();
+    desk.write("a.pdf", Pdf::of([lines(100.0, ["A fine of 40\u{1} is due."])]).bytes());
+    let reply = desk.reader().text("read", json!({"file_path": "a.pdf"}));
+    has(&reply, "its font does not name");
+    has(&reply, "40\u{FFFD} is due");
+}
+
+#[test]
 fn a_space_that_takes_no_room_parts_no_word() {
     let desk = Desk::new();
     let page = lines(100.0, ["WORDS"]).replace("(WORDS) Tj", "[(a potas ) 278 (sium salt)] TJ");

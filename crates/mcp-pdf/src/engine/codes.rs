@@ -16,8 +16,6 @@ const VOWELS: std::ops::Range<f32> = 0.22..0.6;
 const SHORTEST_WORD: usize = 3;
 /// The signs that TeX's encodings have where ASCII does.
 const COMMON: &str = "!#$%&'()*+,-./:;=?@[]";
-/// The codes of Windows' Western page from 0x91.
-const WINDOWS: &str = "‘’“”•–—";
 /// TeX's ligatures, which start at 0x0B in its old encoding and at 0x1B in its new one, with
 /// their advances as a share of an `n`'s.
 const LIGATURES: [(char, f32); 5] = [('ﬀ', 1.05), ('ﬁ', 1.0), ('ﬂ', 1.0), ('ﬃ', 1.5), ('ﬄ', 1.5)];
@@ -53,29 +51,39 @@ pub(super) fn recover(glyphs: &mut [Glyph], mut unmapped: Vec<Unmapped>) {
         .find(|&first| fonts.iter().any(|(font, _)| has_ligature(font, first)));
     // TeX sets no spaces, and has other signs than Windows at most of the remaining codes.
     let spaced = unmapped.iter().any(|glyph| glyph.code == 0x20);
-    for glyph in fonts.iter().flat_map(|(font, _)| *font).filter(|glyph| glyph.code != 0x20) {
-        if let Some((char, known)) = read(glyph.code, tex, spaced).zip(glyphs.get_mut(glyph.place))
-        {
-            known.char = char;
+    for (font, _) in fonts {
+        // TeX's typewriter fonts keep to ASCII.
+        let is_ascii = is_fixed(&widths(font));
+        for glyph in font.iter().filter(|glyph| glyph.code != 0x20) {
+            let char = match glyph.code {
+                0x21..0x7F if is_ascii => char::from_u32(glyph.code),
+                code => read(code, tex, spaced),
+            };
+            if let Some((char, known)) = char.zip(glyphs.get_mut(glyph.place)) {
+                known.char = char;
+            }
         }
     }
 }
 
 fn read(code: u32, tex: Option<u32>, spaced: bool) -> Option<char> {
     let own = Some(character(code, Repertoire::Letters));
+    let from = |table: &str, first: u32| table.chars().nth((code - first) as usize);
     match (code, tex) {
         _ if own.is_some_and(|own| own.is_ascii_alphanumeric() || COMMON.contains(own)) => own,
         (_, Some(first)) if (first..first + 5).contains(&code) => {
             Some(LIGATURES[(code - first) as usize].0)
         }
-        (0x5C, Some(OLD_TEX)) | (0x10, Some(NEW_TEX)) => Some('“'),
-        (0x22, Some(OLD_TEX)) | (0x11, Some(NEW_TEX)) => Some('”'),
-        (0x7B, Some(OLD_TEX)) | (0x15, Some(NEW_TEX)) => Some('–'),
-        (0x7C, Some(OLD_TEX)) | (0x16, Some(NEW_TEX)) => Some('—'),
-        (0x21..0x7F, Some(NEW_TEX))
-        | (0xC0..=0xD6 | 0xD8..=0xDE | 0xE0..=0xF6 | 0xF8..=0xFE, _) => own,
+        (0x10..=0x1F, Some(OLD_TEX)) => from("ıȷ`´ˇ˘¯˚¸ßæœøÆŒØ", 0x10),
+        (0x22, Some(OLD_TEX)) => Some('”'),
+        (0x5C..=0x60, Some(OLD_TEX)) => from("“]ˆ˙‘", 0x5C),
+        (0x7B..=0x7F, Some(OLD_TEX)) => from("–—˝˜¨", 0x7B),
+        (0x10..=0x16, Some(NEW_TEX)) => from("“”„«»–—", 0x10),
+        (0xFF, Some(NEW_TEX)) => Some('ß'),
+        (0x21..0x7F, Some(NEW_TEX)) => own,
+        (0xC0..=0xD6 | 0xD8..=0xDE | 0xE0..=0xF6 | 0xF8..=0xFE, _) => own,
         (0x80, _) if spaced => Some('€'),
-        (0x91..=0x97, _) if spaced => WINDOWS.chars().nth(code as usize - 0x91),
+        (0x91..=0x97, _) if spaced => from("‘’“”•–—", 0x91),
         (0x21.., _) if spaced => own,
         _ => None,
     }
@@ -96,16 +104,24 @@ fn spells_words(font: &[Unmapped]) -> bool {
 
 /// Whether a font's widths prove its letters; `None` if they contradict them.
 fn widths_prove(font: &[Unmapped]) -> Option<bool> {
-    let groups = WIDTHS
-        .map(|group| group.chars().filter_map(|letter| advance(font, letter)).collect::<Vec<_>>());
-    let all = || groups.iter().flatten();
-    if all().all(|a| all().all(|b| *a < 1.1 * b)) {
-        // A fixed pitch tells nothing.
+    let groups = widths(font);
+    if is_fixed(&groups) {
         return Some(false);
     }
     let ordered =
         groups.windows(2).all(|pair| pair[0].iter().all(|a| pair[1].iter().all(|b| a < b)));
     ordered.then(|| groups.iter().zip(PROOF).all(|(group, least)| group.len() >= least))
+}
+
+/// The advances of those letters of each group that a font has.
+fn widths(font: &[Unmapped]) -> [Vec<f32>; 3] {
+    WIDTHS.map(|group| group.chars().filter_map(|letter| advance(font, letter)).collect())
+}
+
+/// Whether narrow letters are as wide as the others, which then tells nothing about any.
+fn is_fixed([narrow, middling, wide]: &[Vec<f32>; 3]) -> bool {
+    let all = || narrow.iter().chain(middling).chain(wide);
+    !(narrow.is_empty() || middling.is_empty()) && all().all(|a| all().all(|b| *a < 1.1 * b))
 }
 
 /// Whether a font has TeX's ligatures from this code on.
