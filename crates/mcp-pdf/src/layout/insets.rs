@@ -14,6 +14,10 @@ use crate::page::{Block, Body, Cell, Table, Text};
 const MOST_PROSE: usize = 3;
 /// A line of a sentence has more letters than this, and a formula seldom has.
 const SHORTEST_CLAUSE: usize = 12;
+/// The number on a card is this many times the size of the words under it.
+const HEADLINE: f32 = 1.5;
+/// Those words are among so many next lines, which bounds the search for them.
+const MOST_BETWEEN: usize = 24;
 /// The name of an axis has at most so many words.
 const LONGEST_AXIS: usize = 4;
 /// It is nearer to its chart than this many font sizes, which a heading never is.
@@ -140,12 +144,56 @@ fn in_order(mut lines: Vec<Line>) -> Vec<Line> {
     for row in lines.chunk_by_mut(|a, b| a.area.overlap_y(&b.area) > 0.7 * a.area.height()) {
         row.sort_by(|a, b| a.area.left.total_cmp(&b.area.left));
     }
+    gather_cards(&mut lines);
     lines
+}
+
+/// Moves the lines that stand right under a large number, and say what it counts, up behind it.
+fn gather_cards(lines: &mut [Line]) {
+    let mut in_card = false;
+    for at in 1..lines.len() {
+        let above = &lines[at - 1];
+        let is_number = above.words.len() <= 2 && above.main.text.contains(char::is_numeric);
+        let follows = |line: &Line| {
+            let (own, size) = (&line.area, line.size());
+            let offsets = [own.left - above.area.left, own.centre().0 - above.area.centre().0];
+            let (fits, widest) = match in_card {
+                true => (line.is_size_of(above), size),
+                false => (is_number && above.size() > HEADLINE * size, above.size()),
+            };
+            fits && offsets.iter().any(|offset| offset.abs() < size / 2.0)
+                && own.top > above.area.centre().1
+                && own.top - above.area.bottom < widest
+                && line.words.iter().any(|word| word.text.contains(char::is_alphabetic))
+        };
+        let next = lines[at..].iter().take(MOST_BETWEEN).position(follows);
+        in_card = next.is_some();
+        lines[at..=at + next.unwrap_or(0)].rotate_right(1);
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_number_on_a_card_is_followed_by_what_it_counts() {
+        let word = |(text, left, top, size): (&'static str, f32, f32, f32)| {
+            let area = Rect::new(left, top, left + 60.0, top + size);
+            Word { text, area, size, ..Word::default() }
+        };
+        let words = [
+            ("24%", 0.0, 0.0, 24.0),
+            ("310", 200.0, 0.0, 24.0),
+            ("Fewer", 0.0, 30.0, 10.0),
+            ("Ships", 200.0, 30.0, 10.0),
+            ("delays", 0.0, 42.0, 10.0),
+        ]
+        .map(word);
+        let lines = in_order(words.chunks(1).map(Line::new).collect());
+        let texts: Vec<_> = lines.iter().map(|it| it.words[0].text).collect();
+        assert_eq!(texts, ["24%", "Fewer", "delays", "310", "Ships"]);
+    }
 
     #[test]
     fn sentences_side_by_side_in_a_figure_stay_whole() {

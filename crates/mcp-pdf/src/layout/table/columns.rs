@@ -1,7 +1,7 @@
 //! Divides a draft into columns, at its walls and at the gutters in its text.
 
 use super::aligned::bridges;
-use super::draft::{Draft, Evidence};
+use super::draft::{Draft, Evidence, share};
 use super::phrases::{Line, Phrase};
 use super::prose::beside;
 
@@ -40,7 +40,9 @@ pub fn find(draft: &Draft) -> Option<Vec<Divide>> {
     {
         return None;
     }
-    found.retain(|divide| divide.walled > 0 || !cuts_sums(draft, divide));
+    found.retain(|divide| {
+        divide.walled > 0 || !cuts_sums(draft, divide) && !cuts_labels(draft, divide)
+    });
     let count = draft.lines.len();
     let gridded = found.iter().any(|divide| divide.walled * 2 > count);
     let mut kept: Vec<Divide> = Vec::new();
@@ -150,6 +152,12 @@ fn distinct(divides: Vec<Divide>, lines: &[Line]) -> Vec<Divide> {
 fn cuts_sums(draft: &Draft, gutter: &Divide) -> bool {
     let before = draft.lines.iter().filter_map(|line| beside(line, gutter.x)[0]);
     gutter.crossed > 2 && before.filter(|it| it.area.right > gutter.x && it.is_sum()).count() > 2
+}
+
+/// Whether a gutter parts labels from their colons, which are set under each other.
+fn cuts_labels(draft: &Draft, gutter: &Divide) -> bool {
+    let after = draft.lines.iter().filter_map(|line| beside(line, gutter.x)[1]);
+    share(after, |it| it.indices.len() == 1 && it.first().text == ":") > 0.5
 }
 
 /// Whether enough lines have text right on both sides of a gutter, within `left` and `right`.

@@ -36,9 +36,9 @@ pub fn headed<'a>(
     let columns: Vec<Rect> =
         grid.rows.iter().max_by_key(|row| row.len())?.iter().map(|cell| cell.area).collect();
     let stub = columns.iter().map(|column| column.right).reduce(f32::min)?;
-    let room = Rect { top: area.top - FURTHEST * draft.size, bottom: area.top, ..area };
-    let mut above = phrases::lines(phrases::inside(free, room.grown(draft.size)));
-    above.retain(|line| line.middle < area.top);
+    let top = area.top - FURTHEST * draft.size;
+    let room = Rect { top, bottom: area.top, ..area.grown(draft.size) };
+    let mut above = phrases::lines(phrases::inside(free, room));
     above.reverse();
     let mut below = &draft.lines[0];
     let near = above.iter().take_while(|line| {

@@ -46,38 +46,6 @@ impl<'a> Draft<'a> {
         Some(Self { area, lines, edges, size, evidence, head: None })
     }
 
-    /// Its parts, if a title and then its heads come again; else none.
-    pub fn sections(&self) -> Vec<Self> {
-        let texts = |line: &Line<'a>| -> Vec<&str> {
-            line.phrases.iter().flat_map(Phrase::words).map(|word| word.text).collect()
-        };
-        let (first, count) = (&self.lines[0], self.lines.len());
-        let heads = texts(first);
-        let is_title = |line: &Line| {
-            line.phrases.len() == 1 && (line.phrases[0].is_bold() || line.size > 1.1 * self.size)
-        };
-        let titles: Vec<usize> = (2..count.saturating_sub(2))
-            .filter(|&at| is_title(&self.lines[at]) && texts(&self.lines[at + 1]) == heads)
-            .collect();
-        if titles.is_empty()
-            || first.phrases.len() < 2
-            || first.phrases.iter().any(Phrase::is_amount)
-        {
-            return Vec::new();
-        }
-        let starts = [0].into_iter().chain(titles.iter().map(|title| title + 1));
-        let section = |(start, &end): (usize, &usize)| {
-            let lines = self.lines.get(start..end)?;
-            let frame = Rect {
-                top: lines.first()?.area.top,
-                bottom: lines.last()?.area.bottom,
-                ..self.area
-            };
-            Self::new(lines.to_vec(), Some(frame), &self.edges, self.evidence)
-        };
-        starts.zip(titles.iter().chain([&count])).filter_map(section).collect()
-    }
-
     /// Its phrases, line by line.
     pub fn phrases(&self) -> impl Iterator<Item = &Phrase<'a>> {
         self.lines.iter().flat_map(|line| &line.phrases)

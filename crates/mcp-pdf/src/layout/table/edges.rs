@@ -13,6 +13,8 @@ const SHORTEST: f32 = 6.0;
 const MOST_EDGES: usize = 2000;
 /// How far to each side of a shade's border its colours are compared.
 const PROBE: f32 = 0.4;
+/// A shade that stands alone and is smaller than this, in points, is an icon and no cell.
+const LARGEST_ICON: f32 = 16.0;
 /// Colours whose channels all differ by less than this look the same.
 const FAINTEST: u8 = 4;
 const PAPER: Colour = [255; 4];
@@ -78,15 +80,19 @@ impl Edges {
         }
         for Fill { area, .. } in graphics.fills.iter().filter(|fill| !bleeds(fill.area, page)) {
             let (x, y) = area.centre();
-            for at in [area.top, area.bottom] {
-                if differ(shades.at((x, at - PROBE)), shades.at((x, at + PROBE))) {
-                    floors.push(Edge { at, from: area.left, to: area.right });
-                }
-            }
-            for at in [area.left, area.right] {
-                if differ(shades.at((at - PROBE, y)), shades.at((at + PROBE, y))) {
-                    walls.push(Edge { at, from: area.top, to: area.bottom });
-                }
+            let level = [area.top, area.bottom].map(|at| {
+                differ(shades.at((x, at - PROBE)), shades.at((x, at + PROBE))).then_some(at)
+            });
+            let plumb = [area.left, area.right].map(|at| {
+                differ(shades.at((at - PROBE, y)), shades.at((at + PROBE, y))).then_some(at)
+            });
+            let is_icon = area.width().max(area.height()) < LARGEST_ICON
+                && level.iter().chain(&plumb).all(Option::is_some);
+            if !is_icon {
+                let (from, to) = (area.left, area.right);
+                floors.extend(level.into_iter().flatten().map(|at| Edge { at, from, to }));
+                let (from, to) = (area.top, area.bottom);
+                walls.extend(plumb.into_iter().flatten().map(|at| Edge { at, from, to }));
             }
         }
         // Nobody sees a line along the side of the paper.

@@ -17,7 +17,10 @@ const OFF_CENTRE: f32 = 0.12;
 pub fn lines(placed: &Placed) -> usize {
     let lines = &placed.lines[..placed.lines.len().min(MOST_LINES + 1)];
     // A statement's rows fill few of its columns of figures.
-    let has_sum = |line: &[Entry]| matches!(line, [_, .., last] if last.phrase.is_sum());
+    let has_sum = |line: &[Entry]| {
+        let is_sum = |it: &Entry| it.phrase.is_sum() && !it.phrase.has_leader();
+        line[1..].iter().any(is_sum)
+    };
     let data = lines.iter().position(|line| is_data(line) || has_sum(line));
     let bold = lines.iter().take_while(|line| line.iter().all(|it| it.phrase.is_bold())).count();
     // Accounts leave the column of labels without a rule.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::columns::HEAD_LINES;
 use super::draft::{Draft, Evidence, median, share};
-use super::phrases::{Line, Phrase};
+use super::phrases::{Line, Phrase, STRETCHED};
 use super::verdict::Case;
 use super::wording;
 use crate::content::Role;
@@ -19,8 +19,6 @@ const SPARSE: f32 = 0.1;
 const DENSE: f32 = 0.2;
 /// The rows of a table merge cells in at most so many ways.
 const MOST_SPANS: usize = 5;
-/// The widest that justifying stretches a space, in font sizes, unless the column is very narrow.
-const STRETCHED: f32 = 1.6;
 /// A title is this many times the size of the text, as no label of a row is.
 const DISPLAY: f32 = 1.8;
 /// A head such as "Page No." is narrower, in font sizes. A wider one names a quantity.
@@ -50,7 +48,9 @@ impl Case<'_> {
                     || self.ruling.rows.len() >= 4 && self.figure_columns() > 1 && self.is_headed())
         };
         let over = |chart: &&Rect| chart.shared_area(&area) > 0.5 * area.area().min(chart.area());
-        scale || self.charts.iter().filter(over).any(|chart| !solid(chart))
+        // The parts of stacked bars have their shares on them, and their labels elsewhere.
+        let stacked = self.words().all(|word| word.text.ends_with('%'));
+        scale || stacked || self.charts.iter().filter(over).any(|chart| !solid(chart))
     }
 
     /// Whether it is a few labels among lines that do not run through.
@@ -114,6 +114,19 @@ impl Case<'_> {
     fn partial_walls(&self) -> f32 {
         let placed = self.ruling.placed;
         share(placed.divides.iter(), |it| it.walled > 0 && it.walled * 3 < placed.lines.len())
+    }
+
+    /// Whether it is symbols along a line with ticks, which some of them straddle.
+    pub fn is_scale(&self) -> bool {
+        self.ruling.rows.len() == 2 && self.spans() > 0 && self.is_formula()
+    }
+
+    /// Whether it is choices to tick, some with fields of their own, under no head.
+    pub fn is_choices(&self) -> bool {
+        let mut first = self.slots.iter().take(1).flat_map(|slot| &slot.phrases);
+        first.any(|it| wording::is_tick(it.first().text))
+            && self.spans() > 0
+            && self.figure_columns() == 0
     }
 
     /// Whether it is boxes of all sizes, which make a fine grid that is mostly empty.
@@ -211,12 +224,13 @@ impl Case<'_> {
 
     /// Whether it is bullets or numbers beside text.
     pub fn is_list(&self) -> bool {
-        let is_tick = |word: &str| matches!(word, "☐" | "☑" | "☒");
         let marker = |phrase: &&Phrase| {
             let first = phrase.first().text;
             wording::is_bullet(first)
                 || phrase.indices.len() == 1
-                    && (wording::is_ordinal(first) || wording::is_blank(first) || is_tick(first))
+                    && (wording::is_ordinal(first)
+                        || wording::is_blank(first)
+                        || wording::is_tick(first))
         };
         let is_marked = |&column: &usize| share(self.column(column), marker) > 0.6;
         let marked = (0..self.width()).filter(is_marked).count();

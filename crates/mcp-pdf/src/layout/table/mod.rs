@@ -2,7 +2,8 @@
 //!
 //! [`edges`] and [`phrases`] prepare the page. [`framed`] and then [`aligned`] propose drafts.
 //! [`columns`], [`head`], [`rows`] and [`cells`] give each its structure, and [`verdict`] keeps
-//! those that are tables. [`crown`] then fetches the heads that stand apart from theirs.
+//! those that are tables, whole or as [`split`] parts them. [`crown`] then fetches the heads that
+//! stand apart from theirs.
 
 mod aligned;
 mod bands;
@@ -20,6 +21,7 @@ mod phrases;
 mod placed;
 mod prose;
 mod rows;
+mod split;
 #[cfg(test)]
 mod tests;
 mod verdict;
@@ -133,9 +135,14 @@ impl<'a> Found<'a> {
             return false;
         }
         let table = |draft: Draft<'a>| build(&draft).map(|grid| (draft, grid));
-        let sections: Option<Vec<_>> = draft.sections().into_iter().map(table).collect();
-        let tables =
-            sections.filter(|it| !it.is_empty()).unwrap_or_else(|| Vec::from_iter(table(draft)));
+        let all = |parts: Vec<Draft<'a>>| {
+            parts.into_iter().map(table).collect::<Option<Vec<_>>>().filter(|it| !it.is_empty())
+        };
+        let strips = split::strips(&draft);
+        let tables = all(split::sections(&draft))
+            .or_else(|| all(split::sides(&draft)))
+            .or_else(|| Some(vec![table(draft)?]))
+            .unwrap_or_else(|| strips.into_iter().filter_map(table).collect());
         let phrases = tables.iter().flat_map(|(draft, _)| draft.phrases());
         phrases.for_each(|phrase| self.taken[phrase.indices[0]] = true);
         let added = !tables.is_empty();

@@ -18,6 +18,8 @@ const WIDEST_DIGIT_SPACE: f32 = 0.4;
 const WIDEST_HANG: f32 = 1.5;
 /// How far a bullet's text may be from it.
 const WIDEST_TAB: f32 = 3.0;
+/// The widest that justifying stretches a space, unless the column is very narrow.
+pub const STRETCHED: f32 = 1.6;
 /// Middles this close, in font sizes, are on one line.
 const SAME_LINE: f32 = 0.35;
 /// Middles this close are side by side: half of the pitch of lines, or less.

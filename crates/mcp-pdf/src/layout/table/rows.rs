@@ -49,7 +49,9 @@ fn head_rows(placed: &Placed, head: usize, floored: impl Fn(usize) -> bool) -> V
             let under = |entry: &&Entry| above.columns.contains(&entry.columns.start);
             let mut under = placed.lines[at].iter().filter(under);
             under.next().is_some_and(|first| {
-                under.next().is_some() || !first.phrase.lines_up(&above.phrase)
+                let goes_on = above.phrase.starts_midway() && first.phrase.starts_midway();
+                under.any(|it| it.columns != first.columns)
+                    || !(goes_on || first.phrase.lines_up(&above.phrase))
             })
         };
         if at == 0

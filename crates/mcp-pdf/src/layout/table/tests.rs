@@ -4,6 +4,7 @@ mod extent;
 mod figures;
 mod neighbours;
 mod small;
+mod split;
 
 use proptest::prelude::*;
 

@@ -33,7 +33,9 @@ impl Case<'_> {
         let divided = full >= 2 && full * 2 >= rows;
         let fits = match self.ruling.placed.draft.evidence {
             Evidence::Walls if width == 1 => rows >= 4 && !self.is_code(),
-            Evidence::Walls => (full >= 2 || full == 1 && rows > 2) && !self.is_form(),
+            Evidence::Walls => {
+                (full >= 2 || full == 1 && rows > 2) && !self.is_form() && !self.is_scale()
+            }
             _ if !divided || self.is_contents() => false,
             Evidence::Floors => {
                 (full >= 3 || full == rows || self.figure_columns() > 0)
@@ -47,7 +49,7 @@ impl Case<'_> {
                         && !(self.is_code() || self.is_formula())
             }
         };
-        fits && !self.is_chart() && !self.is_diagram() && !self.is_scattered()
+        fits && !(self.is_chart() || self.is_diagram() || self.is_scattered() || self.is_choices())
     }
 
     /// Whether so many `full` rows are more than chance. Figures and heads count for much; two
@@ -56,6 +58,7 @@ impl Case<'_> {
         let headed = self.is_headed();
         let least = if headed { 3 } else { 4 };
         match (self.figure_columns(), self.width()) {
+            (_, 3..) if full == 2 => self.is_record(),
             (0, 2) => full >= 4 && (headed || self.is_labelled()),
             (0, _) => {
                 full >= least
@@ -66,11 +69,23 @@ impl Case<'_> {
                     }
             }
             (_, 2) => full >= least || self.column(1).filter(|it| it.is_sum()).count() == full,
-            (figures, _) if full == 2 => {
-                headed && self.filled() > 0.8 && (figures >= 3 || self.is_head_marked())
-            }
             _ => full >= 3 && self.filled() > 0.45,
         }
+    }
+
+    /// Whether it is one row of data under its heads, as an invoice for one thing has.
+    fn is_record(&self) -> bool {
+        let figures = self.figure_columns();
+        let has_sum = (1..self.width()).any(|at| self.column(at).any(Phrase::is_sum))
+            && !self.phrases().take(1).any(Phrase::starts_midway);
+        let is_bold = |slot: &Slot| slot.phrases.iter().all(Phrase::is_bold);
+        let labelled = self.width() > 3
+            && self.ruling.rows.len() == 2
+            && (self.slots.iter().filter(|slot| slot.is_filled()))
+                .all(|slot| is_bold(slot) == (slot.rows.start == 0));
+        self.is_headed()
+            && self.filled() > if labelled { 0.7 } else { 0.8 }
+            && (figures >= 3 || has_sum || labelled || figures > 0 && self.is_head_marked())
     }
 
     /// Whether the document's tags call it a table, and do not just set two lists side by side.
@@ -140,8 +155,9 @@ impl Case<'_> {
 
     /// Whether it is labels, in bold or with colons, each with a short value.
     fn is_labelled(&self) -> bool {
+        let mut labels = self.slots.iter().filter(|it| it.columns == (0..1) && it.is_filled());
         let bold = self.column(0).all(Phrase::is_bold) && !self.column(1).any(Phrase::is_bold);
-        (bold || self.column(0).all(|it| it.last().text.ends_with(':')))
+        (bold || labels.all(|slot| slot.phrases.iter().any(|it| it.last().text.ends_with(':'))))
             && !self.column(0).any(Phrase::is_value)
             && share(self.column(1), |it| it.is_long()) < 0.3
     }

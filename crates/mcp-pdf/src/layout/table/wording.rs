@@ -30,6 +30,11 @@ pub fn is_bullet(word: &str) -> bool {
     word.len() <= 3 && word.chars().count() == 1 && word.starts_with(bullet)
 }
 
+/// Whether a word is a box to tick.
+pub fn is_tick(word: &str) -> bool {
+    matches!(word, "☐" | "☑" | "☒")
+}
+
 /// Whether a word numbers an item or a note, as `3.`, `2.1`, `(b)` and `[12]` do.
 pub fn is_ordinal(word: &str) -> bool {
     let core = word.trim_start_matches(['(', '[']).trim_end_matches(['.', ')', ']']);

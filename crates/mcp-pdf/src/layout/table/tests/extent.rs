@@ -122,3 +122,46 @@ fn text_that_overflows_a_wall_leaves_the_next_cell_its_own() {
     (words[2].area.right, words[3].area.left) = (97.0, 96.0);
     assert_eq!(rows(&words, &graphics)[1], "Editor|Acme");
 }
+
+#[test]
+fn a_justified_line_is_not_parted_by_the_walls_of_a_table_further_down() {
+    let sketch = "
+ ========================================
+ | Aim   | The plan pays a sum of money |
+ |       | to  those  who  are  named   |
+ |       | in it.                       |
+ ========================================
+ | Rates | Age          | Share         |
+ ========================================
+ | Term  | Life         | None          |
+ ========================================";
+    assert!(read(sketch)[0].contains("money to those who are named in it."), "{:?}", read(sketch));
+}
+
+#[test]
+fn a_long_phrase_is_not_cut_where_a_word_happens_to_start_a_column() {
+    let sketch = "
+!Item              Sum      Tax
+ Rent             9000       12
+ Light              45        3
+$Paid to the port each year
+ Repairs           130        7
+ Fuel               20        1";
+    assert!(read(sketch).concat().contains("Paid to the port each year"), "{:?}", read(sketch));
+}
+
+#[test]
+fn rows_beyond_the_last_rule_may_be_as_far_apart_as_those_within() {
+    let sketch = "
+ ========================
+ Rent       900       12
+
+ ========================
+
+ Light       45        3
+
+ ========================
+
+ Fuel        20        1";
+    assert_eq!(read(sketch).len(), 3);
+}

@@ -86,3 +86,73 @@ fn marks_on_a_grid_are_no_table() {
     assert_eq!(read(sketch), [""; 0]);
     assert_eq!(read(&sketch.replace('*', "7")).len(), 2);
 }
+
+#[test]
+fn shares_with_no_labels_are_stacked_bars() {
+    let sketch = "
+ =================
+ | 52%   | 48%   |
+ =================
+ | 55%   | 45%   |
+ =================";
+    assert_eq!(read(sketch), [""; 0]);
+    assert_eq!(read(&sketch.replace('%', "m")).len(), 2);
+}
+
+#[test]
+fn symbols_along_a_line_with_ticks_are_no_table() {
+    let sketch = "
+   |  α  |  β  |  γ  |
+   ===================
+ 0     1/200   3/4     1";
+    assert_eq!(read(sketch), [""; 0]);
+}
+
+#[test]
+fn a_dense_table_stays_one_within_the_box_of_a_chart() {
+    let (words, mut graphics) = page(
+        "
+ =================
+ | Hull  | North |
+ =================
+ | Dover | South |
+ =================",
+    );
+    graphics.drawings =
+        vec![Rect::new(150.0, 90.0, 400.0, 300.0), Rect::new(40.0, 140.0, 400.0, 300.0)];
+    assert_eq!(rows(&words, &graphics).len(), 2);
+}
+
+#[test]
+fn a_large_title_beside_prose_is_no_table() {
+    let (mut words, graphics) = page(
+        "
+           Ships came in from every port      North
+
+           Coal was landed at the quays       South
+
+           Tar was sold by the barrel         East
+
+           Rope was made in long sheds        West",
+    );
+    let title = ["Trade", "Along", "The", "Coast"].into_iter().zip([96.0, 120.0, 144.0, 168.0]);
+    words.extend(title.map(|(text, top)| Word {
+        size: 20.0,
+        area: Rect::new(20.0, top, 70.0, top + 20.0),
+        ..word(text, 0.0, 0.0)
+    }));
+    assert_eq!(rows(&words, &graphics), [""; 0]);
+}
+
+#[test]
+fn boxed_choices_to_tick_are_no_table() {
+    let sketch = "
+ =====================================
+ | ☐ | I own the ship and all in it  |
+ =====================================
+ | ☐ | I hire the ship by the month  |
+ =====================================
+ | ☐ | Other        | Give details   |
+ =====================================";
+    assert_eq!(read(sketch), [""; 0]);
+}

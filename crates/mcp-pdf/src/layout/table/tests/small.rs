@@ -142,3 +142,59 @@ fn dashes_to_the_right_of_a_head_make_no_column() {
     let sketch = format!("\n!| Item  | Cost      Tax     | Page{sums}{dashes}");
     assert_eq!(read(&sketch)[1], "Rent|900.00|312.50|");
 }
+
+#[test]
+fn one_row_with_sums_under_plain_heads_is_a_table() {
+    let sketch = "
+ Item       Price     Total     Tax
+ Cable      $2.70     $2.70     Due";
+    assert_eq!(read(sketch), ["Item|Price|Total|Tax", "Cable|$2.70|$2.70|Due"]);
+}
+
+#[test]
+fn bold_labels_with_short_values_are_a_table() {
+    let (mut words, graphics) = page(
+        "
+ Insured     Lee
+ Town        Leeds
+ Cover       Fire
+ Agent       Ray",
+    );
+    assert_eq!(rows(&words, &graphics), [""; 0]);
+    words.iter_mut().step_by(2).for_each(|word| word.bold = true);
+    assert_eq!(rows(&words, &graphics).len(), 4);
+}
+
+#[test]
+fn colons_under_each_other_stay_with_their_labels() {
+    let sketch = "
+ Insured   :   Ann Lee
+ Town      :   Leeds
+ Cover     :   Fire and theft
+ Agent     :   Bob Ray";
+    assert_eq!(read(sketch)[..2], ["Insured :|Ann Lee", "Town :|Leeds"]);
+}
+
+#[test]
+fn a_unit_of_thousands_is_part_of_the_head() {
+    let sketch = "
+           2024     2023
+ Item      £000     £000
+ Sales      120      130
+ Costs       80       85";
+    assert_eq!(read(sketch)[0], "Item|2024 £000|2023 £000");
+}
+
+#[test]
+fn fields_above_a_rule_are_no_head() {
+    let sketch = "
+ Holder:        Ann Lee
+ Branch:          Leeds
+ ========================
+ Opening          1,200
+ Paid in            340
+ Paid out            40
+ Closing          1,500";
+    let (words, graphics) = page(sketch);
+    assert_eq!(find(&words, &graphics, PAGE)[0].header_rows, 0);
+}
