@@ -22,6 +22,8 @@ const MOST_BETWEEN: usize = 24;
 const LONGEST_AXIS: usize = 4;
 /// It is nearer to its chart than this many font sizes, which a heading never is.
 const AXIS_GAP: f32 = 0.7;
+/// A figure's values are further from the prose beside it, in font sizes, than words from each other.
+const VALUE_GAP: f32 = 0.6;
 /// Each line is tried on each figure, so only so many take labels.
 const MOST_LABELLED: usize = 64;
 /// Each turned word is tried on each cell, up to so many pairs.
@@ -93,6 +95,13 @@ fn append(text: &mut Text, more: Text) {
 /// The figures, each followed by its labels, which are taken out of `lines`.
 pub fn figures(areas: &[Rect], lines: &mut Vec<Line>, composer: &Composer) -> Vec<Inset> {
     let frame = composer.frame;
+    for area in areas.iter().take(MOST_LABELLED) {
+        let parted = |mut line| {
+            let values = shed_values(&mut line, area);
+            [line].into_iter().chain(values)
+        };
+        *lines = std::mem::take(lines).into_iter().flat_map(parted).collect();
+    }
     let inset = |(at, &area): (usize, &Rect)| {
         let shown = frame.displayed(area);
         let region = shown.scaled(1.0 / frame.page.right, 1.0 / frame.page.bottom);
@@ -119,6 +128,28 @@ pub fn figures(areas: &[Rect], lines: &mut Vec<Line>, composer: &Composer) -> Ve
         Inset { area, drawn: None, blocks }
     };
     areas.iter().enumerate().map(inset).collect()
+}
+
+/// Takes from a line of prose the values of a figure beside it, which ran on from either end.
+fn shed_values<'a>(line: &mut Line<'a>, figure: &Rect) -> Option<Line<'a>> {
+    if line.mirrored || !line.area.touches(figure) {
+        return None;
+    }
+    let is_inside = |word: &Word| figure.contains(word.area.centre());
+    let opens = is_inside(line.words.first()?);
+    let (first, rest) =
+        line.words.split_at(line.words.iter().position(|it| is_inside(it) != opens)?);
+    let (values, prose) = if opens { (first, rest) } else { (rest, first) };
+    let gap = rest[0].area.left - first[first.len() - 1].area.right;
+    let is_value = |word: &Word| {
+        is_inside(word)
+            && word.text.contains(char::is_numeric)
+            && !word.text.contains(char::is_alphabetic)
+    };
+    (gap > VALUE_GAP * line.size() && prose.len() > 1 && values.iter().all(is_value)).then(|| {
+        *line = Line::new(prose);
+        Line::new(values)
+    })
 }
 
 /// Whether a line is a few words right under the middle of a figure.
@@ -193,6 +224,24 @@ mod tests {
         let lines = in_order(words.chunks(1).map(Line::new).collect());
         let texts: Vec<_> = lines.iter().map(|it| it.words[0].text).collect();
         assert_eq!(texts, ["24%", "Fewer", "delays", "310", "Ships"]);
+    }
+
+    #[test]
+    fn prose_leaves_a_chart_beside_it_its_values() {
+        let word = |(text, at): (&'static str, u8)| {
+            let left = 40.0 * f32::from(at);
+            Word {
+                text,
+                area: Rect::new(left, 0.0, left + 30.0, 10.0),
+                size: 10.0,
+                ..Word::default()
+            }
+        };
+        let words: Vec<_> =
+            "Trade grew in every port 2021 40%".split(' ').zip(0..).map(word).collect();
+        let mut line = Line::new(&words);
+        let values = shed_values(&mut line, &Rect::new(195.0, 0.0, 400.0, 100.0));
+        assert_eq!((line.words.len(), values.map(|it| it.words.len())), (5, Some(2)));
     }
 
     #[test]

@@ -40,7 +40,9 @@ impl Case<'_> {
         let scale = ticks.len() >= 4 && share(ticks.windows(3), even) > 0.6 && self.filled() < 0.7;
         // A table may have a slanted line or bars in it, or stand right by a chart.
         let solid = |chart: &Rect| {
-            let most = evidence > Evidence::Alignment && area.area() > 0.4 * chart.area();
+            let most = evidence > Evidence::Alignment
+                && area.area() > 0.4 * chart.area()
+                && (self.is_headed() || self.figure_columns() > 0);
             self.ink() > 1.5 * FAINT
                 && self.filled() > 0.75
                 && (most
@@ -125,7 +127,7 @@ impl Case<'_> {
     pub fn is_choices(&self) -> bool {
         let mut first = self.slots.iter().take(1).flat_map(|slot| &slot.phrases);
         first.any(|it| wording::is_tick(it.first().text))
-            && self.spans() > 0
+            && self.slots.iter().any(|slot| slot.columns.len() > 1)
             && self.figure_columns() == 0
     }
 

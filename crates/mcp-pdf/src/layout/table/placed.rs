@@ -4,12 +4,10 @@ use std::ops::Range;
 
 use super::columns::Divide;
 use super::draft::Draft;
-use super::phrases::{Phrase, STRETCHED};
+use super::phrases::Phrase;
 
 /// A word starts a column if it is this close to the column's side, in font sizes.
 const FLUSH: f32 = 0.15;
-/// More words than this with wide spaces between them are a justified line.
-const FEW_WORDS: usize = 3;
 
 /// A phrase in its columns.
 #[derive(Clone, Debug)]
@@ -74,12 +72,6 @@ impl<'a> Placed<'a> {
             {
                 entries.iter_mut().zip(first..).for_each(|(entry, at)| entry.columns = at..at + 1);
             }
-            for text in entries.chunk_by_mut(|left, right| placed.is_stretched(left, right)) {
-                let columns = text[0].columns.start..text[text.len() - 1].columns.end;
-                if text.len() > FEW_WORDS && columns.len() > 1 {
-                    text.iter_mut().for_each(|entry| entry.columns = columns.clone());
-                }
-            }
             placed.lines.push(entries);
         }
         placed
@@ -108,15 +100,6 @@ impl<'a> Placed<'a> {
         let (left, right) = self.extents[column];
         let floors = self.draft.floors_above(index).iter();
         floors.map(|floor| floor.overlap(left, right).max(0.0)).sum::<f32>() > 0.6 * (right - left)
-    }
-
-    /// Whether only a stretched space parts two neighbours, where no wall or gutter does.
-    fn is_stretched(&self, left: &Entry, right: &Entry) -> bool {
-        let (a, b) = (&left.phrase, &right.phrase);
-        let is_absent = |at: usize| self.divides[at].walled > 0 && !self.is_walled(at, b.middle);
-        b.area.left - a.area.right < STRETCHED * b.size
-            && b.starts_midway()
-            && (left.columns.start..right.columns.start).all(is_absent)
     }
 
     fn entry(&self, phrase: Phrase<'a>) -> Entry<'a> {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::joints::{LOOSEST, Spacing, Start, starts};
+use super::phrases::{Line, STRETCHED};
 use super::placed::{Entry, Placed};
 
 /// The lines of each row. The first `head` lines are the column heads.
@@ -49,18 +50,25 @@ fn head_rows(placed: &Placed, head: usize, floored: impl Fn(usize) -> bool) -> V
             let under = |entry: &&Entry| above.columns.contains(&entry.columns.start);
             let mut under = placed.lines[at].iter().filter(under);
             under.next().is_some_and(|first| {
-                let goes_on = above.phrase.starts_midway() && first.phrase.starts_midway();
-                under.any(|it| it.columns != first.columns)
-                    || !(goes_on || first.phrase.lines_up(&above.phrase))
+                under.next().is_some() || !first.phrase.lines_up(&above.phrase)
             })
         };
         if at == 0
             || floored(at)
             || placed.draft.lines[at].distance(&placed.draft.lines[at - 1]) > LOOSEST
-            || spanning.any(divides)
+            || !is_justified(&placed.draft.lines[at]) && spanning.any(divides)
         {
             firsts.push(at);
         }
     }
     firsts
+}
+
+/// Whether a line is the rest of a sentence, whose spaces are stretched to the width of its cell.
+fn is_justified(line: &Line) -> bool {
+    line.phrases.len() > 3
+        && line.phrases.windows(2).all(|pair| {
+            pair[1].starts_midway()
+                && pair[1].area.left - pair[0].area.right < STRETCHED * line.size
+        })
 }

@@ -36,8 +36,10 @@ pub fn strips<'a>(draft: &Draft<'a>) -> Vec<Draft<'a>> {
 
 /// The parts of an unruled draft that is tables of labels and figures side by side; else none.
 pub fn sides<'a>(draft: &Draft<'a>) -> Vec<Draft<'a>> {
-    let (count, corridors) = prose::corridors(&draft.lines);
-    if draft.evidence == Evidence::Walls || count < draft.lines.len() {
+    let (count, mut corridors) = prose::corridors(&draft.lines);
+    let starts_anew = |line: &&Line, x| matches!(prose::beside(line, x), [Some(a), Some(b)] if a.is_value() && !b.is_value());
+    corridors.retain(|&x| draft.lines.iter().filter(|line| starts_anew(line, x)).count() > 1);
+    if draft.evidence == Evidence::Walls || count < draft.lines.len() || corridors.is_empty() {
         return Vec::new();
     }
     let mut rest: Vec<Phrase> = draft.phrases().copied().collect();
@@ -58,7 +60,11 @@ pub fn sides<'a>(draft: &Draft<'a>) -> Vec<Draft<'a>> {
         let untitled = lines.into_iter().skip_while(|line| line.phrases.len() == 1).collect();
         Draft::new(untitled, None, &draft.edges, draft.evidence)
     };
-    sides.into_iter().filter_map(side).collect()
+    let stacked = |side: Draft<'a>| match sections(&side) {
+        parts if parts.is_empty() => vec![side],
+        parts => parts,
+    };
+    sides.into_iter().filter_map(side).flat_map(stacked).collect()
 }
 
 /// Whether both sides of a gutter are labels with figures, and something shows that they are not

@@ -128,14 +128,14 @@ fn a_justified_line_is_not_parted_by_the_walls_of_a_table_further_down() {
     let sketch = "
  ========================================
  | Aim   | The plan pays a sum of money |
- |       | to  those  who  are  named   |
+ |       | to  all  who  are  named     |
  |       | in it.                       |
  ========================================
  | Rates | Age          | Share         |
  ========================================
  | Term  | Life         | None          |
  ========================================";
-    assert!(read(sketch)[0].contains("money to those who are named in it."), "{:?}", read(sketch));
+    assert!(read(sketch)[0].contains("money to all who are named in it."));
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn a_long_phrase_is_not_cut_where_a_word_happens_to_start_a_column() {
 $Paid to the port each year
  Repairs           130        7
  Fuel               20        1";
-    assert!(read(sketch).concat().contains("Paid to the port each year"), "{:?}", read(sketch));
+    assert!(read(sketch).concat().contains("Paid to the port each year"));
 }
 
 #[test]

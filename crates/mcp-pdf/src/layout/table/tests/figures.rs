@@ -156,3 +156,26 @@ fn boxed_choices_to_tick_are_no_table() {
  =====================================";
     assert_eq!(read(sketch), [""; 0]);
 }
+
+#[test]
+fn icons_in_a_column_are_no_walls() {
+    let (words, mut graphics) = page(
+        "
+ ==================================
+ Goal           Progress     Status
+ ==================================
+ Cut waste      Half done
+ in all ports
+ and yards
+ ==================================
+ Save water     Begun
+ on ships and
+ in docks
+ ==================================",
+    );
+    let plain = rows(&words, &graphics);
+    let icon = |top| Fill { area: Rect::new(190.0, top, 204.0, top + 14.0), colour: BLACK };
+    graphics.fills = [121.0, 138.0, 159.0, 176.0].map(icon).into();
+    assert_eq!(plain.len(), 3);
+    assert_eq!(rows(&words, &graphics), plain);
+}
