@@ -179,3 +179,17 @@ fn icons_in_a_column_are_no_walls() {
     assert_eq!(plain.len(), 3);
     assert_eq!(rows(&words, &graphics), plain);
 }
+
+#[test]
+fn words_with_no_head_that_fill_a_drawing_are_its_labels() {
+    let words = [("Hull", 110.0), ("Dover", 160.0), ("Leith", 210.0), ("Cork", 260.0)];
+    let lines = [110.0, 122.0, 160.0, 172.0].into_iter();
+    let words: Vec<_> =
+        lines.flat_map(|top| words.map(|(text, left)| word(text, left, top))).collect();
+    let walls = [100.0, 150.0, 200.0, 250.0, 300.0].map(|x| rule(x, 100.0, x, 230.0));
+    let floors = [100.0, 230.0].map(|y| rule(100.0, y, 300.0, y));
+    let mut graphics = Graphics { rules: [&walls[..], &floors].concat(), ..Graphics::default() };
+    assert_ne!(rows(&words, &graphics), [""; 0]);
+    graphics.drawings = vec![Rect::new(100.0, 100.0, 300.0, 230.0)];
+    assert_eq!(rows(&words, &graphics), [""; 0]);
+}

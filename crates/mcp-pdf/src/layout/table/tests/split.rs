@@ -57,3 +57,21 @@ fn each_line_of_labels_over_its_values_is_a_table() {
     let rows = read(sketch);
     assert_eq!(rows[2..4], ["Cargo on board|Berth|Pilot|Agent", "Coal and coke|North|Ray|Acme"]);
 }
+
+#[test]
+fn a_side_may_hold_tables_above_each_other() {
+    let sketch = "
+!Item      Sum      Kind      Sum
+ Rent      900      Tax       410
+ Light      45      Dues       12
+ Fuel      120      Fines      30
+ Wages     700      Others
+ Tools      80      Kind      Sum
+ Rope       15      Gifts      90
+ Tar        60      Tips       20
+ Nails      10      Fees       50";
+    let (mut words, graphics) = page(sketch);
+    let heads = ["Others", "Kind", "Sum"];
+    words.iter_mut().for_each(|word| word.bold |= heads.contains(&word.text));
+    assert_eq!(find(&words, &graphics, PAGE).len(), 3);
+}
