@@ -14,10 +14,16 @@ use crate::page::{Block, Body, Cell, Table, Text};
 const MOST_PROSE: usize = 3;
 /// A line of a sentence has more letters than this, and a formula seldom has.
 const SHORTEST_CLAUSE: usize = 12;
+/// The number on a card is this many times the size of the words under it.
+const HEADLINE: f32 = 1.5;
+/// Those words are among so many next lines, which bounds the search for them.
+const MOST_BETWEEN: usize = 24;
 /// The name of an axis has at most so many words.
 const LONGEST_AXIS: usize = 4;
 /// It is nearer to its chart than this many font sizes, which a heading never is.
 const AXIS_GAP: f32 = 0.7;
+/// A figure's values are further from the prose beside it, in font sizes, than words from each other.
+const VALUE_GAP: f32 = 0.6;
 /// Each line is tried on each figure, so only so many take labels.
 const MOST_LABELLED: usize = 64;
 /// Each turned word is tried on each cell, up to so many pairs.
@@ -89,6 +95,13 @@ fn append(text: &mut Text, more: Text) {
 /// The figures, each followed by its labels, which are taken out of `lines`.
 pub fn figures(areas: &[Rect], lines: &mut Vec<Line>, composer: &Composer) -> Vec<Inset> {
     let frame = composer.frame;
+    for area in areas.iter().take(MOST_LABELLED) {
+        let parted = |mut line| {
+            let values = shed_values(&mut line, area);
+            [line].into_iter().chain(values)
+        };
+        *lines = std::mem::take(lines).into_iter().flat_map(parted).collect();
+    }
     let inset = |(at, &area): (usize, &Rect)| {
         let shown = frame.displayed(area);
         let region = shown.scaled(1.0 / frame.page.right, 1.0 / frame.page.bottom);
@@ -117,6 +130,28 @@ pub fn figures(areas: &[Rect], lines: &mut Vec<Line>, composer: &Composer) -> Ve
     areas.iter().enumerate().map(inset).collect()
 }
 
+/// Takes from a line of prose the values of a figure beside it, which ran on from either end.
+fn shed_values<'a>(line: &mut Line<'a>, figure: &Rect) -> Option<Line<'a>> {
+    if line.mirrored || !line.area.touches(figure) {
+        return None;
+    }
+    let is_inside = |word: &Word| figure.contains(word.area.centre());
+    let opens = is_inside(line.words.first()?);
+    let (first, rest) =
+        line.words.split_at(line.words.iter().position(|it| is_inside(it) != opens)?);
+    let (values, prose) = if opens { (first, rest) } else { (rest, first) };
+    let gap = rest[0].area.left - first[first.len() - 1].area.right;
+    let is_value = |word: &Word| {
+        is_inside(word)
+            && word.text.contains(char::is_numeric)
+            && !word.text.contains(char::is_alphabetic)
+    };
+    (gap > VALUE_GAP * line.size() && prose.len() > 1 && values.iter().all(is_value)).then(|| {
+        *line = Line::new(prose);
+        Line::new(values)
+    })
+}
+
 /// Whether a line is a few words right under the middle of a figure.
 fn names_axis(line: &Line, figure: &Rect) -> bool {
     line.words.len() <= LONGEST_AXIS
@@ -140,12 +175,74 @@ fn in_order(mut lines: Vec<Line>) -> Vec<Line> {
     for row in lines.chunk_by_mut(|a, b| a.area.overlap_y(&b.area) > 0.7 * a.area.height()) {
         row.sort_by(|a, b| a.area.left.total_cmp(&b.area.left));
     }
+    gather_cards(&mut lines);
     lines
+}
+
+/// Moves the lines that stand right under a large number, and say what it counts, up behind it.
+fn gather_cards(lines: &mut [Line]) {
+    let mut in_card = false;
+    for at in 1..lines.len() {
+        let above = &lines[at - 1];
+        let is_number = above.words.len() <= 2 && above.main.text.contains(char::is_numeric);
+        let follows = |line: &Line| {
+            let (own, size) = (&line.area, line.size());
+            let offsets = [own.left - above.area.left, own.centre().0 - above.area.centre().0];
+            let (fits, widest) = match in_card {
+                true => (line.is_size_of(above), size),
+                false => (is_number && above.size() > HEADLINE * size, above.size()),
+            };
+            fits && offsets.iter().any(|offset| offset.abs() < size / 2.0)
+                && own.top > above.area.centre().1
+                && own.top - above.area.bottom < widest
+                && line.words.iter().any(|word| word.text.contains(char::is_alphabetic))
+        };
+        let next = lines[at..].iter().take(MOST_BETWEEN).position(follows);
+        in_card = next.is_some();
+        lines[at..=at + next.unwrap_or(0)].rotate_right(1);
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_number_on_a_card_is_followed_by_what_it_counts() {
+        let word = |(text, left, top, size): (&'static str, f32, f32, f32)| {
+            let area = Rect::new(left, top, left + 60.0, top + size);
+            Word { text, area, size, ..Word::default() }
+        };
+        let words = [
+            ("24%", 0.0, 0.0, 24.0),
+            ("310", 200.0, 0.0, 24.0),
+            ("Fewer", 0.0, 30.0, 10.0),
+            ("Ships", 200.0, 30.0, 10.0),
+            ("delays", 0.0, 42.0, 10.0),
+        ]
+        .map(word);
+        let lines = in_order(words.chunks(1).map(Line::new).collect());
+        let texts: Vec<_> = lines.iter().map(|it| it.words[0].text).collect();
+        assert_eq!(texts, ["24%", "Fewer", "delays", "310", "Ships"]);
+    }
+
+    #[test]
+    fn prose_leaves_a_chart_beside_it_its_values() {
+        let word = |(text, at): (&'static str, u8)| {
+            let left = 40.0 * f32::from(at);
+            Word {
+                text,
+                area: Rect::new(left, 0.0, left + 30.0, 10.0),
+                size: 10.0,
+                ..Word::default()
+            }
+        };
+        let words: Vec<_> =
+            "Trade grew in every port 2021 40%".split(' ').zip(0..).map(word).collect();
+        let mut line = Line::new(&words);
+        let values = shed_values(&mut line, &Rect::new(195.0, 0.0, 400.0, 100.0));
+        assert_eq!((line.words.len(), values.map(|it| it.words.len())), (5, Some(2)));
+    }
 
     #[test]
     fn sentences_side_by_side_in_a_figure_stay_whole() {

@@ -86,3 +86,110 @@ fn marks_on_a_grid_are_no_table() {
     assert_eq!(read(sketch), [""; 0]);
     assert_eq!(read(&sketch.replace('*', "7")).len(), 2);
 }
+
+#[test]
+fn shares_with_no_labels_are_stacked_bars() {
+    let sketch = "
+ =================
+ | 52%   | 48%   |
+ =================
+ | 55%   | 45%   |
+ =================";
+    assert_eq!(read(sketch), [""; 0]);
+    assert_eq!(read(&sketch.replace('%', "m")).len(), 2);
+}
+
+#[test]
+fn symbols_along_a_line_with_ticks_are_no_table() {
+    let sketch = "
+   |  α  |  β  |  γ  |
+   ===================
+ 0     1/200   3/4     1";
+    assert_eq!(read(sketch), [""; 0]);
+}
+
+#[test]
+fn a_dense_table_stays_one_within_the_box_of_a_chart() {
+    let (words, mut graphics) = page(
+        "
+ =================
+ | Hull  | North |
+ =================
+ | Dover | South |
+ =================",
+    );
+    graphics.drawings =
+        vec![Rect::new(150.0, 90.0, 400.0, 300.0), Rect::new(40.0, 140.0, 400.0, 300.0)];
+    assert_eq!(rows(&words, &graphics).len(), 2);
+}
+
+#[test]
+fn a_large_title_beside_prose_is_no_table() {
+    let (mut words, graphics) = page(
+        "
+           Ships came in from every port      North
+
+           Coal was landed at the quays       South
+
+           Tar was sold by the barrel         East
+
+           Rope was made in long sheds        West",
+    );
+    let title = ["Trade", "Along", "The", "Coast"].into_iter().zip([96.0, 120.0, 144.0, 168.0]);
+    words.extend(title.map(|(text, top)| Word {
+        size: 20.0,
+        area: Rect::new(20.0, top, 70.0, top + 20.0),
+        ..word(text, 0.0, 0.0)
+    }));
+    assert_eq!(rows(&words, &graphics), [""; 0]);
+}
+
+#[test]
+fn boxed_choices_to_tick_are_no_table() {
+    let sketch = "
+ =====================================
+ | ☐ | I own the ship and all in it  |
+ =====================================
+ | ☐ | I hire the ship by the month  |
+ =====================================
+ | ☐ | Other        | Give details   |
+ =====================================";
+    assert_eq!(read(sketch), [""; 0]);
+}
+
+#[test]
+fn icons_in_a_column_are_no_walls() {
+    let (words, mut graphics) = page(
+        "
+ ==================================
+ Goal           Progress     Status
+ ==================================
+ Cut waste      Half done
+ in all ports
+ and yards
+ ==================================
+ Save water     Begun
+ on ships and
+ in docks
+ ==================================",
+    );
+    let plain = rows(&words, &graphics);
+    let icon = |top| Fill { area: Rect::new(190.0, top, 204.0, top + 14.0), colour: BLACK };
+    graphics.fills = [121.0, 138.0, 159.0, 176.0].map(icon).into();
+    assert_eq!(plain.len(), 3);
+    assert_eq!(rows(&words, &graphics), plain);
+}
+
+#[test]
+fn words_with_no_head_that_fill_a_drawing_are_its_labels() {
+    let words = [("Hull", 110.0), ("Dover", 160.0), ("Leith", 210.0), ("Cork", 260.0)];
+    let lines = [110.0, 122.0, 160.0, 172.0].into_iter();
+    let words: Vec<_> =
+        lines.flat_map(|top| words.map(|(text, left)| word(text, left, top))).collect();
+    let walls = [100.0, 150.0, 200.0, 250.0, 300.0].map(|x| rule(x, 100.0, x, 230.0));
+    let floors = [100.0, 230.0].map(|y| rule(100.0, y, 300.0, y));
+    let mut graphics = Graphics { rules: [&walls[..], &floors].concat(), ..Graphics::default() };
+    assert_ne!(rows(&words, &graphics), [""; 0]);
+    graphics.drawings = vec![Rect::new(100.0, 100.0, 300.0, 230.0)];
+    assert_eq!(rows(&words, &graphics), [""; 0]);
+}
