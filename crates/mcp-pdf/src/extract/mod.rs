@@ -30,7 +30,7 @@ use crate::worker::{PageJob, Reply, Target, ViewJob};
 
 /// How many pages, and what part of them all, a document serves at least before it is reopened.
 /// Opening takes time in step with their number.
-const STINT: (usize, usize) = (400, 6);
+const STINT: (usize, usize) = (280, 9);
 const UNLOADABLE: &str = "it is damaged and cannot be loaded";
 
 /// Tells the server what is about to happen.
