@@ -66,6 +66,18 @@ pub struct Run {
     pub written: bool,
 }
 
+impl Run {
+    /// How far a glyph with this box moves along the run, in font sizes.
+    pub fn advance(&self, glyph: Rect) -> f32 {
+        (if self.turns.is_multiple_of(2) { glyph.width() } else { glyph.height() }) / self.size
+    }
+
+    /// Whether it is drawn as OCR programs draw their words: unpainted, or under the picture.
+    pub fn is_unshown(&self) -> bool {
+        self.colour[3] == 0 || self.sight == Sight::Covered
+    }
+}
+
 /// What, apart from its own paint, may keep text from view. Only the page's picture can tell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Sight {

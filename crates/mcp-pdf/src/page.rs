@@ -119,6 +119,11 @@ impl Page {
         Self { origin: Origin::Failed(why.to_string()), ..Self::default() }
     }
 
+    /// The texts of all its blocks, in order.
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        self.blocks.iter().flat_map(|block| block.body.texts())
+    }
+
     /// The number printed in its running head.
     pub fn folio(&self) -> Option<&str> {
         self.blocks.iter().find_map(|block| match &block.body {

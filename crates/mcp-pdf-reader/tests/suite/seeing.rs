@@ -24,6 +24,14 @@ fn with_ocr(desk: &Desk) -> Reader {
     Reader::new(Settings { tesseract: Some("tesseract".into()), ..desk.settings() }).unwrap()
 }
 
+/// The reference to a new image of one grey.
+fn flat_image(pdf: &mut Pdf, grey: u8) -> String {
+    pdf.stream(
+        "/Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8",
+        [grey],
+    )
+}
+
 #[test]
 fn a_highlight_lies_on_its_phrase() {
     let desk = Desk::new();
@@ -136,10 +144,7 @@ fn a_few_unpainted_words_do_not_pass_for_the_text_of_a_scan() {
 fn the_text_layer_of_a_scan_is_not_hidden() {
     let desk = Desk::new();
     let mut pdf = Pdf::default();
-    let paper = pdf.stream(
-        "/Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8",
-        [240],
-    );
+    let paper = flat_image(&mut pdf, 240);
     pdf.resources = format!("/XObject << /Paper {paper} >>");
     pdf.page(
         &format!("q 612 0 0 792 0 0 cm /Paper Do Q 3 Tr {}", lines(100.0, ["Read before."])),
@@ -157,10 +162,7 @@ fn the_text_layer_of_a_scan_is_not_hidden() {
 fn unpainted_text_is_hidden_beside_a_small_picture_and_under_a_highlight() {
     let desk = Desk::new();
     let mut pdf = Pdf::default();
-    let dot = pdf.stream(
-        "/Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8",
-        [255],
-    );
+    let dot = flat_image(&mut pdf, 255);
     pdf.resources = format!("/XObject << /Dot {dot} >>");
     let unseen = lines(100.0, ["Many more words that are not painted."]);
     pdf.page(
@@ -177,10 +179,7 @@ fn unpainted_text_is_hidden_beside_a_small_picture_and_under_a_highlight() {
 fn text_that_is_covered_clipped_turned_off_or_lost_in_a_picture_is_hidden() {
     let desk = Desk::new();
     let mut pdf = Pdf::default();
-    let black = pdf.stream(
-        "/Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8",
-        [0],
-    );
+    let black = flat_image(&mut pdf, 0);
     let [on, off] = ["On", "Off"].map(|name| pdf.object(&format!("/Type /OCG /Name ({name})")));
     pdf.catalog = format!("/OCProperties << /OCGs [{on} {off}] /D << /OFF [{off}] >> >>");
     pdf.resources = format!("/XObject << /Black {black} >> /Properties << /On {on} /Off {off} >>");
@@ -244,10 +243,7 @@ fn a_space_that_takes_no_room_parts_no_word() {
 fn a_search_that_finds_nothing_names_the_pages_that_are_mostly_a_picture() {
     let desk = Desk::new();
     let mut pdf = Pdf::default();
-    let grey = pdf.stream(
-        "/Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8",
-        [128],
-    );
+    let grey = flat_image(&mut pdf, 128);
     pdf.resources = format!("/XObject << /Grey {grey} >>");
     pdf.page(&format!("q 350 0 0 480 120 150 cm /Grey Do Q {}", lines(100.0, ["Exhibit"])), "");
     desk.write("a.pdf", pdf.bytes());

@@ -28,8 +28,7 @@ pub(super) fn correct(content: &mut Content, fonts: &[usize]) {
         let measures = &mut all[font];
         let glyphs = content.glyphs[run.glyphs.clone()].iter().filter(|glyph| glyph.char != ' ');
         for glyph in glyphs.take(ENOUGH - measures.count) {
-            let advance = if run.turns % 2 == 0 { glyph.area.width() } else { glyph.area.height() }
-                / run.size;
+            let advance = run.advance(glyph.area);
             (measures.count, measures.advance) = (measures.count + 1, measures.advance + advance);
             if glyph.char.is_ascii_alphabetic() && !FIXED_PITCH.contains(&advance) {
                 measures.narrow += 1;

@@ -172,14 +172,8 @@ impl Reader<'_> {
 
     /// Notes that the next glyph has only a code.
     fn note(&mut self, content: &Content, code: u32, area: Rect) {
-        let (place, advance) = (content.glyphs.len(), self.advance(area));
+        let (place, advance) = (content.glyphs.len(), self.run.advance(area));
         self.unmapped.push(Unmapped { place, font: self.font, code, advance });
-    }
-
-    /// A glyph's advance, in font sizes.
-    fn advance(&self, area: Rect) -> f32 {
-        (if self.run.turns.is_multiple_of(2) { area.width() } else { area.height() })
-            / self.run.size
     }
 
     /// Whether PDFium gives a glyph's code in its font for want of a character.
@@ -210,7 +204,7 @@ impl Reader<'_> {
             (repertoire, true)
                 if !matches!(repertoire, Repertoire::Symbol | Repertoire::Wingdings) =>
             {
-                tex::sign(code, repertoire, self.advance(area))
+                tex::sign(code, repertoire, self.run.advance(area))
                     .unwrap_or(char::REPLACEMENT_CHARACTER)
             }
             (repertoire, _) => character(code, repertoire),

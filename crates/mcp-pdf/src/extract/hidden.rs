@@ -41,7 +41,7 @@ pub(super) fn mark(content: &mut Content, draw: impl Draw) {
             continue;
         }
         let Some(area) = area(content, run) else { continue };
-        if layer && is_unshown(run) && on_picture(content, area) {
+        if layer && run.is_unshown() && on_picture(content, area) {
             continue;
         }
         if is_tiny {
@@ -101,7 +101,7 @@ fn unseen(content: &Content, suspects: &[(usize, Rect)], draw: impl Draw) -> Vec
     };
     let ink = Ink::new(around, draw);
     let others =
-        content.runs.iter().enumerate().filter(|(_, run)| !run.slanted && !is_unshown(run));
+        content.runs.iter().enumerate().filter(|(_, run)| !run.slanted && !run.is_unshown());
     let others = others.filter_map(|(index, run)| {
         let is_sure = suspects.binary_search_by_key(&index, |(index, _)| *index).is_err();
         Some((run, area(content, run).filter(|area| area.touches(&around))?, is_sure))
@@ -111,7 +111,7 @@ fn unseen(content: &Content, suspects: &[(usize, Rect)], draw: impl Draw) -> Vec
         // Much larger letters, as of a watermark, leave room for others to be read.
         let own = &content.runs[index];
         let over = others.iter().filter(|(run, at, is_sure)| {
-            (*is_sure || is_unshown(own)) && run.size < 2.0 * own.size && at.touches(&area)
+            (*is_sure || own.is_unshown()) && run.size < 2.0 * own.size && at.touches(&area)
         });
         let letters = over.flat_map(|(run, ..)| &content.glyphs[run.glyphs.clone()]);
         let letters = letters.map(|glyph| glyph.area.grown(1.0)).filter(|at| at.touches(&area));
@@ -127,14 +127,9 @@ fn shows_letters(ink: &Ink, area: Rect, others: &[Rect]) -> bool {
         || area.width() < 2.0 * area.height() && ink.shows_beside(area, others)
 }
 
-/// Whether a run is drawn as OCR programs draw their words: unpainted, or under the picture.
-fn is_unshown(run: &Run) -> bool {
-    run.colour[3] == 0 || run.sight == Sight::Covered
-}
-
 /// Whether most of the text is not shown and most of the page a picture, as in a scan with OCR.
 fn has_text_layer(content: &Content) -> bool {
-    let unshown = content.runs.iter().filter(|run| is_unshown(run));
+    let unshown = content.runs.iter().filter(|run| run.is_unshown());
     let covered: f32 = content.graphics.images.iter().map(Rect::area).sum();
     unshown.map(|run| run.glyphs.len()).sum::<usize>() * 2 > content.glyphs.len()
         && covered * 2.0 > content.area.area()

@@ -252,7 +252,7 @@ fn assemble(
         content.area,
     );
     page.anchors = anchors::find(&page.blocks, &hints);
-    if page.origin == Origin::Blank && page.blocks.iter().any(|b| b.body.texts().next().is_some()) {
+    if page.origin == Origin::Blank && page.texts().next().is_some() {
         page.origin = Origin::Text;
     }
     page

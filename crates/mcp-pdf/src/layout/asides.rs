@@ -45,11 +45,11 @@ pub fn take_footnotes<'a>(
     let groups =
         candidates.chunk_by(|a, b| a.zip(*b).is_some_and(|(a, b)| a.first().is_size_of(b.first())));
     let is_note = groups.flat_map(|group| {
-        let notes = || group.iter().flatten();
-        let marked = notes().position(|own| !own.code && is_marked(own));
+        let marked = group.iter().position(|own| own.is_some_and(|it| !it.code && is_marked(it)));
         // A listing may be as small as the notes, and is in one only after its mark.
-        let listing = notes().take(marked.unwrap_or(0)).enumerate().filter(|(_, own)| own.code);
-        let first = marked.map(|_| listing.last().map_or(0, |(at, _)| at + 1));
+        let is_listing = |own: &Option<&Paragraph>| own.is_some_and(|it| it.code);
+        let first =
+            marked.map(|at| group[..at].iter().rposition(is_listing).map_or(0, |at| at + 1));
         (0..group.len()).map(move |at| first.is_some_and(|first| at >= first))
     });
     let mut is_note = is_note.collect::<Vec<_>>().into_iter();

@@ -32,7 +32,8 @@ pub fn line_key(line: &Line) -> String {
 
 /// Whether a line says just what one of the bookmarks does.
 pub fn is_title(line: &Line, hints: &[Hint]) -> bool {
-    hints.iter().take(MOST_HINTS).any(|hint| key([hint.title]) == line_key(line))
+    let own = line_key(line);
+    hints.iter().take(MOST_HINTS).any(|hint| key([hint.title]) == own)
 }
 
 /// The lines that a bookmark names, as a range of `lines`: those that spell its title, with or

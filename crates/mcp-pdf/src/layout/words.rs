@@ -4,7 +4,7 @@ use unicode_normalization::char::decompose_compatible;
 
 use super::glyphs::{Placed, SLANTED};
 use super::script::{is_cjk, is_mark, is_presentation_form};
-use crate::content::{Colour, Content, DESCENT, Face, Role, Run, Sight};
+use crate::content::{Colour, Content, DESCENT, Face, Role, Run};
 use crate::geometry::Rect;
 
 /// A gap of this many font sizes is a space even where the page hints at none. The narrowest
@@ -86,6 +86,10 @@ impl Word<'_> {
 
 /// The words of glyphs that run one way, in the order in which they are drawn.
 pub fn find<'a>(glyphs: &[Placed], content: &Content, letters: &'a mut String) -> Vec<Word<'a>> {
+    // Most pages have glyphs in only one of their ways.
+    if glyphs.is_empty() {
+        return Vec::new();
+    }
     letters.reserve(glyphs.len());
     let mut words: Vec<Word> = Vec::with_capacity(glyphs.len() / 4);
     let mut starts = Vec::with_capacity(words.capacity());
@@ -159,7 +163,7 @@ impl Walls {
 
 /// Whether nearly all of a page's text is unpainted or under a picture, and yet can be seen.
 fn is_text_layer(content: &Content) -> bool {
-    let is_shown = |run: &&Run| run.hidden || run.colour[3] > 0 && run.sight != Sight::Covered;
+    let is_shown = |run: &&Run| run.hidden || !run.is_unshown();
     let shown: usize = content.runs.iter().filter(is_shown).map(|run| run.glyphs.len()).sum();
     shown * 5 < content.glyphs.len()
 }

@@ -18,7 +18,7 @@ pub const HIDDEN: &str = "<!-- hidden text -->";
 pub const END: &str = "<!-- end -->";
 
 /// The bullets that say no more than Markdown's own.
-const PLAIN_BULLETS: &str = "•●○◦▪▫■‣⁃∙·◆❖➢►▶-–—*";
+const PLAIN_BULLETS: &str = "•●○◦▪▫■‣⁃∙·◆❖➢►▶–—";
 
 /// Markdown for blocks of page `number`, without running heads. `before` is the page before.
 pub fn markdown(blocks: &[Block], number: PageNumber, before: &[Block]) -> String {
@@ -97,7 +97,7 @@ fn item(out: &mut String, depth: u8, text: &Text, indents: &mut Vec<usize>) {
         Some((marker, rest)) if is_ordinal(marker) => (marker, rest),
         Some(("-" | "*", rest)) => ("-", rest),
         _ => {
-            let is_bullet = |char: char| !char.is_ascii() && PLAIN_BULLETS.contains(char);
+            let is_bullet = |char: char| PLAIN_BULLETS.contains(char);
             ("-", line.strip_prefix(is_bullet).map_or(&*line, str::trim_start))
         }
     };

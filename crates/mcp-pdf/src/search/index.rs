@@ -240,10 +240,9 @@ impl Stream {
 
 fn is_pictured(page: &Page) -> bool {
     let is_large = |block: &Block| matches!(block.body, Body::Figure(at) if at.area() > PICTURE);
-    let texts = page.blocks.iter().flat_map(|block| block.body.texts());
     page.origin == Origin::Text
         && page.blocks.iter().any(is_large)
-        && texts.map(|text| text.string.len()).sum::<usize>() < PASSAGE
+        && page.texts().map(|text| text.string.len()).sum::<usize>() < PASSAGE
 }
 
 /// The language of samples from all through a text; English where that is unclear.

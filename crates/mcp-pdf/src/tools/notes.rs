@@ -8,14 +8,13 @@ const MOST_ATTACHMENTS: usize = 5;
 
 /// Why a page has no text, or not all of it. `late` is whether OCR ran out of time on it.
 pub(super) fn origin(page: &Page, empty: bool, late: bool, reader: &Reader) -> String {
-    let texts = || page.blocks.iter().flat_map(|block| block.body.texts());
     let origin = match &page.origin {
         Origin::Text if empty => "no text here, apart from any running head".into(),
         Origin::Blank => "blank page: it has no text".into(),
         Origin::FormData => "an XFA form, which only Adobe's readers can draw: these are its \
             filled values, as stored, so some may be codes"
             .into(),
-        Origin::Ocr { .. } if texts().next().is_none() => {
+        Origin::Ocr { .. } if page.texts().next().is_none() => {
             "no text: OCR found none in the page's picture".into()
         }
         Origin::Ocr { doubtful: true, .. } => {
@@ -36,7 +35,9 @@ pub(super) fn origin(page: &Page, empty: bool, late: bool, reader: &Reader) -> S
             };
             format!("{need}. It needs OCR, but {why}")
         }
-        Origin::Text if texts().any(|text| text.string.contains(char::REPLACEMENT_CHARACTER)) => {
+        Origin::Text
+            if page.texts().any(|text| text.string.contains(char::REPLACEMENT_CHARACTER)) =>
+        {
             "\u{FFFD} stands for a sign that its font does not name; the page's picture shows it"
                 .into()
         }
